@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.29)
+project(vidask VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+add_link_options(LINKER:--as-needed)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+include(cmake/layers.cmake)
+
+add_subdirectory(src/base)
+
+add_subdirectory(src/formats)
+
+# net
+
+# media
+
+# kernels
+
+# nn
+
+add_subdirectory(src/models)
+
+# store
+
+# timeline
+
+# answer
+
+# api
+
+# cli
+
+enable_testing()
+add_subdirectory(tests)

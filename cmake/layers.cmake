@@ -1,0 +1,17 @@
+# vidask_layer(NAME [USES layer...] [LIBRARIES target...] [SOURCES file...])
+#
+# Makes the static library vidask_NAME from the .cpp files under src/NAME. A layer sees the headers of the layers that
+# it USES and no others: each is reached through an include folder of its own, which holds one link to its sources.
+function(vidask_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;SOURCES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(vidask_${name} STATIC ${sources} ${arg_SOURCES})
+
+  set(view ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${name} SYMBOLIC)
+  target_include_directories(vidask_${name} PUBLIC ${view} ${PROJECT_SOURCE_DIR}/include)
+
+  list(TRANSFORM arg_USES PREPEND vidask_)
+  target_link_libraries(vidask_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
+endfunction()

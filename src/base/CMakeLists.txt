@@ -1,0 +1,1 @@
+vidask_layer(base LIBRARIES Threads::Threads)

@@ -1,0 +1,138 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <cstdlib>
+#include <random>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "base/error.h"
+
+namespace vidask {
+namespace {
+
+[[noreturn]] void fail_on(std::string_view action, const fs::path& path, int error_number = errno) {
+  fail(error_number == ENOENT ? ErrorCode::not_found : ErrorCode::io, "cannot {} {}: {}", action, path.string(),
+       std::generic_category().message(error_number));
+}
+
+class Descriptor {
+ public:
+  Descriptor(const fs::path& path, int flags) : value_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+    if (value_ < 0) fail_on("open", path);
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (value_ >= 0) ::close(value_);
+  }
+  int get() const { return value_; }
+  int release() { return std::exchange(value_, -1); }
+
+ private:
+  int value_;
+};
+
+void make_parent_folder(const fs::path& path) {
+  std::error_code error;
+  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  if (error) fail_on("create", path.parent_path(), error.value());
+}
+
+std::size_t size_of(const fs::path& path) {
+  std::error_code error;
+  const std::size_t size = fs::file_size(path, error);
+  if (error) fail_on("read", path, error.value());
+  return size;
+}
+
+fs::path xdg_folder(const char* variable, const char* under_home) {
+  const fs::path base = environment_variable(variable);
+  return (base.is_absolute() ? base : home_folder() / under_home) / "vidask";
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path, std::size_t max_bytes) {
+  const std::size_t size = size_of(path);
+  if (size > max_bytes) fail(ErrorCode::limit, "{} has {} bytes; the limit is {}", path.string(), size, max_bytes);
+  std::string content(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(content.data(), std::ssize(content))) fail_on("read", path);
+  return content;
+}
+
+void replace_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+  make_parent_folder(path);
+  const fs::path temporary = path.string() + "." + std::to_string(std::random_device()()) + ".tmp";
+  try {
+    std::ofstream out(temporary, std::ios::binary);
+    if (out) write(out);
+    out.close();
+    if (!out || ::fsync(Descriptor(temporary, O_RDONLY).get()) != 0) fail_on("write", path);
+    if (::rename(temporary.c_str(), path.c_str()) != 0) fail_on("write", path);
+  } catch (...) {
+    ::unlink(temporary.c_str());
+    throw;
+  }
+}
+
+void replace_file(const fs::path& path, std::string_view content) {
+  replace_file(path, [&](std::ostream& out) { out << content; });
+}
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+fs::path home_folder() {
+  const std::string home = environment_variable("HOME");
+  if (home.empty()) fail(ErrorCode::usage, "HOME is not set, so there is no folder for models and timelines");
+  return home;
+}
+
+fs::path cache_folder() {
+  const std::string chosen = environment_variable("VIDASK_CACHE");
+  return chosen.empty() ? xdg_folder("XDG_CACHE_HOME", ".cache") : fs::path(chosen);
+}
+
+fs::path data_folder() { return xdg_folder("XDG_DATA_HOME", ".local/share"); }
+
+MappedFile::MappedFile(const fs::path& path) {
+  const std::size_t size = size_of(path);
+  if (size == 0) return;
+  void* address = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, Descriptor(path, O_RDONLY).get(), 0);
+  if (address == MAP_FAILED) fail_on("map", path);
+  bytes_ = {static_cast<const std::byte*>(address), size};
+}
+
+MappedFile::~MappedFile() {
+  if (!bytes_.empty()) ::munmap(const_cast<std::byte*>(bytes_.data()), bytes_.size());
+}
+
+void MappedFile::release(std::span<const std::byte> part) {
+  const std::size_t into_page = reinterpret_cast<std::uintptr_t>(part.data()) % ::sysconf(_SC_PAGESIZE);
+  ::madvise(const_cast<std::byte*>(part.data()) - into_page, part.size() + into_page, MADV_DONTNEED);
+}
+
+FileLock::FileLock(const fs::path& path, const std::function<void()>& while_waiting) {
+  make_parent_folder(path);
+  Descriptor file(path, O_RDWR | O_CREAT);
+  while (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK && errno != EINTR) fail_on("lock", path);
+    if (while_waiting) while_waiting();
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+  descriptor_ = file.release();
+}
+
+FileLock::~FileLock() { ::close(descriptor_); }
+
+}  // namespace vidask

@@ -1,0 +1,6 @@
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+vidask_layer(formats USES base LIBRARIES OpenSSL::Crypto PkgConfig::xxhash)
+target_link_libraries(vidask_formats PUBLIC nlohmann_json::nlohmann_json)

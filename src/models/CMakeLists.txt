@@ -1,0 +1,1 @@
+vidask_layer(models USES base formats)

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/image.h"
+
+namespace vidask::models {
+
+// What a model keeps of a picture. Only a model with the same identity can read the bytes.
+using EncodedImage = std::shared_ptr<const std::string>;
+
+// Text is always plain text: nothing in it can become one of the model's control tokens.
+using PromptPart = std::variant<std::string, EncodedImage>;
+
+struct Message {
+  enum class Role { system, user, assistant };
+  Role role = Role::user;
+  std::vector<PromptPart> parts;
+};
+
+struct Sampling {
+  float temperature = 0;  // 0 takes the likeliest token.
+  float top_p = 1;
+  std::uint64_t seed = 0;
+};
+
+struct Reply {
+  enum class Finish {
+    stop,    // The model ended its reply.
+    length,  // It reached max_tokens.
+    loop,    // It was repeating itself and was stopped.
+  };
+
+  std::string text;  // Valid UTF-8, trimmed.
+  Finish finish = Finish::stop;
+  int prompt_tokens = 0;
+  int reply_tokens = 0;
+  float mean_log_probability = 0;
+  // One for each of the request's choices; their exponentials add up to 1.
+  std::vector<float> choice_log_probabilities;
+  // With weigh_images: the share of the reply's attention that each picture got, in prompt order, adding up to 1.
+  std::vector<float> image_weights;
+};
+
+struct ChatRequest {
+  std::vector<Message> messages;
+  std::string reply_prefix;  // Words put in the model's mouth; not part of Reply::text.
+  int max_tokens = 256;
+  Sampling sampling;
+  // When given, the reply is the likeliest of these, read in one step. Each must start with a token of its own, as
+  // " A", " B" and " C" do.
+  std::vector<std::string> choices;
+  bool weigh_images = false;
+};
+
+struct ChatJob {
+  ChatRequest request;
+  std::function<void(Reply)> on_reply;
+};
+
+// A language model that may also see. Not thread-safe, except for the const members.
+class ChatModel {
+ public:
+  virtual ~ChatModel() = default;
+
+  // Differs whenever the output could: weights, precision.
+  virtual std::string identity() const = 0;
+  // Nothing for a model that reads only text.
+  virtual std::optional<ImageFit> image_fit() const = 0;
+  virtual int context_tokens() const = 0;
+  // The length of the prompt. A null image counts like any other, so a prompt can be sized before it is encoded.
+  virtual int count_tokens(const ChatRequest& request) const = 0;
+
+  // `image` must have the size that image_fit() asks for.
+  virtual EncodedImage encode(const Image& image) = 0;
+
+  // Answers many requests at a time. `next` is called whenever there is room for one more. When it gives nothing, it
+  // is asked again after the next reply, so a reply may queue a retry; the run ends when it gives nothing and no
+  // request is in flight. Replies come in any order. Both callbacks run on this thread, may call encode(), and may
+  // throw to end the run. A prompt's start is not computed again when the request before it began the same way.
+  // A prompt that does not fit the context with its max_tokens throws ErrorCode::limit.
+  virtual void run(const std::function<std::optional<ChatJob>()>& next) = 0;
+
+  // run() for a known list; the replies are in the order of the requests.
+  std::vector<Reply> reply_to_all(std::vector<ChatRequest> requests);
+  Reply reply_to(ChatRequest request);
+};
+
+}  // namespace vidask::models

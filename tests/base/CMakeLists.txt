@@ -1,0 +1,1 @@
+vidask_tests(base vidask_base)
