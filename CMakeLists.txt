@@ -20,7 +20,7 @@ add_subdirectory(src/formats)
 
 # net
 
-# media
+add_subdirectory(src/media)
 
 # kernels
 
