@@ -24,7 +24,7 @@ add_subdirectory(src/media)
 
 # kernels
 
-# nn
+add_subdirectory(src/nn)
 
 add_subdirectory(src/models)
 

@@ -17,6 +17,7 @@ dependencies:
   - openssl=3.6.5
   - xxhash=0.8.3
   - nlohmann_json=3.12.0
+  - simdjson=4.6.11
   - uchardet=0.0.8
   - libiconv=1.18
   - pcre2=10.47

@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(simdjson REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-vidask_layer(formats USES base LIBRARIES OpenSSL::Crypto PkgConfig::xxhash)
+vidask_layer(formats USES base LIBRARIES OpenSSL::Crypto PkgConfig::xxhash simdjson::simdjson)
 target_link_libraries(vidask_formats PUBLIC nlohmann_json::nlohmann_json)

@@ -1,0 +1,3 @@
+add_executable(tokenizer_driver EXCLUDE_FROM_ALL ../parity/tokenizer_driver.cpp)
+target_link_libraries(tokenizer_driver PRIVATE vidask_nn)
+target_compile_options(tokenizer_driver PRIVATE -O0)
