@@ -1,0 +1,132 @@
+#include "store/database.h"
+
+#include <sqlite3.h>
+
+#include "base/error.h"
+
+namespace vidask::store {
+namespace {
+
+constexpr int patience_in_milliseconds = 60'000;
+
+// SQLite takes a null pointer, which an empty view may hold, for NULL.
+struct Bind {
+  sqlite3_stmt* statement;
+  int index;
+
+  int operator()(std::int64_t value) const { return sqlite3_bind_int64(statement, index, value); }
+  int operator()(double value) const { return sqlite3_bind_double(statement, index, value); }
+  int operator()(std::string_view value) const {
+    return sqlite3_bind_text64(statement, index, value.empty() ? "" : value.data(), value.size(), SQLITE_STATIC,
+                               SQLITE_UTF8);
+  }
+  int operator()(Blob value) const {
+    if (value.empty()) return sqlite3_bind_zeroblob(statement, index, 0);
+    return sqlite3_bind_blob64(statement, index, value.data(), value.size(), SQLITE_STATIC);
+  }
+};
+
+}  // namespace
+
+std::int64_t Row::integer(int column) const { return sqlite3_column_int64(statement_, column); }
+
+double Row::real(int column) const { return sqlite3_column_double(statement_, column); }
+
+std::string_view Row::bytes(int column) const {
+  const void* data = sqlite3_column_blob(statement_, column);
+  return {static_cast<const char*>(data), static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
+}
+
+void Database::Close::operator()(sqlite3* connection) const { sqlite3_close(connection); }
+
+void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+
+Database::Database(const fs::path& file, std::span<const std::string_view> migrations) : file_(fs::absolute(file)) {
+  sqlite3* connection = nullptr;
+  const int status = sqlite3_open_v2(file_.c_str(), &connection,
+                                     SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_EXRESCODE, nullptr);
+  connection_.reset(connection);
+  check(status);
+  sqlite3_busy_timeout(connection, patience_in_milliseconds);
+  // In write-ahead mode, NORMAL makes a commit cheap, and it still outlives the process.
+  run_script("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL");
+  if (integer("PRAGMA user_version") != std::ssize(migrations)) migrate(migrations);
+}
+
+void Database::migrate(std::span<const std::string_view> migrations) {
+  // A change of journal mode does not wait for other processes, so they take turns here.
+  const FileLock lock(file_.string() + ".lock");
+  const std::int64_t found = integer("PRAGMA user_version");
+  if (found < 0 || found > std::ssize(migrations)) {
+    fail(ErrorCode::unsupported, "the store {} has format {}, from a newer vidask; this one reads up to format {}",
+         file_.string(), found, migrations.size());
+  }
+  if (found == 0) run_script("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+  transaction([&] {
+    for (const std::string_view migration : migrations.subspan(found)) run_script(std::string(migration));
+    run_script("PRAGMA user_version = " + std::to_string(migrations.size()));
+  });
+}
+
+void Database::run(const char* sql, Values values, const std::function<void(const Row&)>& on_row) {
+  auto known = statements_.find(sql);
+  if (known == statements_.end()) {
+    sqlite3_stmt* compiled = nullptr;
+    check(sqlite3_prepare_v2(connection_.get(), sql, -1, &compiled, nullptr));
+    known = statements_.emplace(sql, std::unique_ptr<sqlite3_stmt, Close>(compiled)).first;
+  }
+  const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement(known->second.get(), sqlite3_reset);
+  int index = 0;
+  for (const Value& value : values) check(std::visit(Bind{statement.get(), ++index}, value));
+  for (int status = 0; (status = sqlite3_step(statement.get())) != SQLITE_DONE;) {
+    if (status != SQLITE_ROW) check(status);
+    if (on_row) on_row(Row(statement.get()));
+  }
+}
+
+std::int64_t Database::integer(const char* sql, Values values) {
+  std::int64_t result = 0;
+  run(sql, values, [&](const Row& row) { result = row.integer(0); });
+  return result;
+}
+
+void Database::transaction(const std::function<void()>& work) {
+  run("BEGIN IMMEDIATE");
+  try {
+    work();
+    run("COMMIT");
+  } catch (...) {
+    sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    throw;
+  }
+}
+
+void Database::run_script(const std::string& sql) {
+  check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+void Database::check(int status) const {
+  if (status == SQLITE_OK) return;
+  const std::string file = file_.string();
+  const std::string reason = sqlite3_errmsg(connection_.get());
+  if (status == SQLITE_CONSTRAINT_FOREIGNKEY) {
+    fail(ErrorCode::not_found, "the video was removed from the store {} while it was being indexed", file);
+  }
+  switch (status & 0xFF) {
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+      fail(ErrorCode::bad_input, "the store {} is damaged ({}); move its folder away to start a new one", file, reason);
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+    case SQLITE_PERM:
+      fail(ErrorCode::io, "the store {} cannot be written to ({}); choose another folder with --store", file, reason);
+    case SQLITE_FULL:
+      fail(ErrorCode::io, "the disk that holds the store {} is full; finished work is kept", file);
+    case SQLITE_BUSY:
+      fail(ErrorCode::io, "another program has kept the store {} locked for a minute", file);
+    default:
+      fail(ErrorCode::io, "cannot use the store {}: {}", file, reason);
+  }
+}
+
+}  // namespace vidask::store

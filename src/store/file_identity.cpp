@@ -1,0 +1,54 @@
+#include "store/file_identity.h"
+
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "base/error.h"
+#include "formats/hash.h"
+
+namespace vidask::store {
+namespace {
+
+constexpr std::size_t piece_bytes = std::size_t{1} << 20;
+
+[[noreturn]] void fail_to_read(const fs::path& file) {
+  const int reason = errno;
+  fail(reason == ENOENT ? ErrorCode::not_found : ErrorCode::io, "cannot read {}: {}", file.string(),
+       std::generic_category().message(reason));
+}
+
+struct stat status_of(const fs::path& file) {
+  struct stat status{};
+  if (::stat(file.c_str(), &status) != 0) fail_to_read(file);
+  if (S_ISDIR(status.st_mode)) fail(ErrorCode::usage, "{} is a folder; name one video", file.string());
+  if (!S_ISREG(status.st_mode)) fail(ErrorCode::unsupported, "{} is not a regular file", file.string());
+  return status;
+}
+
+}  // namespace
+
+std::string stamp_of(const fs::path& file) {
+  const struct stat status = status_of(file);
+  return std::format("{} {} {}.{} {}.{}", status.st_size, status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                     status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
+std::string content_hash(const fs::path& file, const Observer& observer) {
+  Progress progress{"Reading " + file.filename().string(), 0, static_cast<double>(status_of(file).st_size),
+                    Progress::Unit::bytes};
+  std::ifstream in(file, std::ios::binary);
+  std::string piece(piece_bytes, '\0');
+  std::string hash;
+  while (in.read(piece.data(), piece_bytes) || in.gcount() > 0) {
+    observer.throw_if_cancelled();
+    hash = fingerprint(hash + fingerprint(std::string_view(piece).substr(0, in.gcount())));
+    progress.done += in.gcount();
+    observer.report(progress);
+  }
+  if (!in.eof()) fail_to_read(file);
+  return hash;
+}
+
+}  // namespace vidask::store

@@ -1,0 +1,1 @@
+vidask_tests(store vidask_store)
