@@ -28,9 +28,9 @@ add_subdirectory(src/nn)
 
 add_subdirectory(src/models)
 
-# store
+add_subdirectory(src/store)
 
-# timeline
+add_subdirectory(src/timeline)
 
 # answer
 

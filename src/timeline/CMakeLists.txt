@@ -1,0 +1,1 @@
+vidask_layer(timeline USES base formats media models store)

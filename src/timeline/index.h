@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "timeline/captions.h"
+#include "timeline/speech.h"
+
+namespace vidask::timeline {
+
+// Seconds of this run that went to each stage of one video.
+struct Timings {
+  double open = 0;            // Reading the header and hashing the content.
+  double decode = 0;          // Planning, and the decoding and scaling that inference did not hide.
+  double frame_vectors = 0;   // The frame encoder.
+  double encode_images = 0;   // The captioner's vision encoder.
+  double write_captions = 0;  // Its language model: this video's share of the batches that it was in.
+  double speech = 0;
+
+  double total() const { return open + decode + frame_vectors + encode_images + write_captions + speech; }
+};
+
+struct IndexResult {
+  enum class Status { ok, partial, failed };
+
+  fs::path path;
+  Status status = Status::ok;
+  std::optional<Error> error;  // Why it failed.
+  Flaws flaws;                 // Why it is partial.
+  double duration = 0;
+  int captions = 0;
+  int speech_segments = 0;
+  Unseen unseen;
+  Timings timings;
+};
+
+// One result for each file, in order. A bad file fails alone; wrong settings, a model that cannot be had and
+// cancellation throw.
+std::vector<IndexResult> index_videos(const Context& context, std::span<const fs::path> files);
+
+// All that a question is answered from. A file of sound alone has no captions.
+struct Timeline {
+  Video video;
+  Captions captions;
+  Speech speech;
+};
+
+Timeline timeline_of(const Context& context, const fs::path& file);
+
+}  // namespace vidask::timeline
