@@ -32,7 +32,7 @@ add_subdirectory(src/store)
 
 add_subdirectory(src/timeline)
 
-# answer
+add_subdirectory(src/answer)
 
 # api
 

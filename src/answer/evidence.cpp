@@ -1,0 +1,47 @@
+#include "answer/evidence.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+namespace vidask::answer {
+namespace {
+
+// All in cosines. A frame gains the first for each doubling of its attention over an even share.
+constexpr double attention_worth = 0.1;
+constexpr double answer_share = 0.6;
+constexpr double furthest_behind = 0.25;
+
+double similarity(const Passage& passage, const Support& support) {
+  return answer_share * models::cosine(passage.meaning, support.answer) +
+         (1 - answer_share) * models::cosine(passage.meaning, support.question);
+}
+
+}  // namespace
+
+std::vector<Evidence> find_evidence(const Material& material, const Shown& shown, const Support& support,
+                                    std::size_t count) {
+  std::vector<Evidence> found;
+  for (const std::size_t i : shown.captions) {
+    const Passage& caption = material.captions[i];
+    Evidence& evidence = found.emplace_back(caption.span.start, caption.span.end, Evidence::Source::caption,
+                                            caption.text, caption.frame_time, similarity(caption, support));
+    const std::size_t place = std::ranges::find(support.frames, i) - support.frames.begin();
+    if (place < support.frames.size()) evidence.source = Evidence::Source::frame;
+    if (place < support.attention.size()) {
+      const double over_even_share = support.attention[place] * static_cast<double>(support.attention.size());
+      evidence.score += attention_worth * std::log2(std::max(over_even_share, 0.01));
+    }
+  }
+  for (const std::size_t i : shown.speech) {
+    const Passage& line = material.speech[i];
+    found.emplace_back(line.span.start, line.span.end, Evidence::Source::speech, line.text, std::nullopt,
+                       similarity(line, support));
+  }
+  std::ranges::stable_sort(found, std::greater(), &Evidence::score);
+  found.resize(std::min(found.size(), count));
+  while (!found.empty() && found.back().score < found.front().score - furthest_behind) found.pop_back();
+  return found;
+}
+
+}  // namespace vidask::answer

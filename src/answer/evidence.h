@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "answer/material.h"
+#include "answer/prompt.h"
+#include "vidask/answer.h"
+
+namespace vidask::answer {
+
+// What an answer is compared with the passages by.
+struct Support {
+  models::Embedding question;
+  models::Embedding answer;
+  Picks frames;                  // The captions whose frames the model saw, in the prompt's order.
+  std::vector<float> attention;  // For each of those frames, adding up to 1; empty if the model does not tell.
+};
+
+// At most `count` of the passages that were shown, best first. Those far behind the best are left out.
+std::vector<Evidence> find_evidence(const Material& material, const Shown& shown, const Support& support,
+                                    std::size_t count);
+
+}  // namespace vidask::answer

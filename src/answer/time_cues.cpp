@@ -1,0 +1,175 @@
+#include "answer/time_cues.h"
+
+#include <algorithm>
+#include <charconv>
+#include <initializer_list>
+#include <vector>
+
+namespace vidask::answer {
+namespace {
+
+// Seconds on each side of a named time: people round, and a player's clock shows whole seconds.
+constexpr double time_slack = 1.5;
+// The share of a video that "the beginning" and "the end" cover.
+constexpr double end_share = 0.25;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_letter(char c) { return (c >= 'a' && c <= 'z') || c == '\'' || static_cast<unsigned char>(c) >= 0x80; }
+
+// Lower-case words, numbers such as "1:30" and "2.5", and single marks of punctuation. Reads as empty past both ends.
+class Words {
+ public:
+  explicit Words(std::string_view question) {
+    std::string text(question);
+    std::ranges::transform(text, text.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+    for (std::size_t start = 0, end = 1; start < text.size(); start = end++) {
+      const auto continues = [&] {
+        if (!is_digit(text[start])) return is_letter(text[start]) && is_letter(text[end]);
+        return is_digit(text[end]) || ((text[end] == ':' || text[end] == '.') && is_digit(text[end + 1]));
+      };
+      while (end < text.size() && continues()) ++end;
+      if (static_cast<unsigned char>(text[start]) > ' ') words_.push_back(text.substr(start, end - start));
+    }
+  }
+
+  int size() const { return static_cast<int>(words_.size()); }
+  std::string_view operator[](int i) const { return i >= 0 && i < size() ? words_[i] : std::string_view(); }
+  bool is(int i, std::initializer_list<std::string_view> any) const {
+    return std::ranges::find(any, (*this)[i]) != any.end();
+  }
+
+ private:
+  std::vector<std::string> words_;
+};
+
+// "90" or "1:30", with or without a fraction.
+std::optional<double> number_in(std::string_view word) {
+  if (word.empty() || !is_digit(word.front())) return std::nullopt;
+  double total = 0;
+  for (const char* next = word.begin(); next < word.end(); ++next) {
+    double part = 0;
+    const auto read = std::from_chars(next, word.end(), part);
+    if (read.ec != std::errc()) return std::nullopt;
+    total = total * 60 + part;
+    next = read.ptr;
+  }
+  return total;
+}
+
+double seconds_in_unit(const Words& words, int i) {
+  if (words.is(i, {"s", "sec", "secs", "second", "seconds"})) return 1;
+  if (words.is(i, {"min", "mins", "minute", "minutes"})) return 60;
+  return words.is(i, {"h", "hour", "hours"}) ? 3600 : 0;
+}
+
+struct NamedTime {
+  double seconds = 0;
+  int next = 0;  // The word after it.
+};
+
+// "1:30", "90 s" or "1 minute 30 seconds". A number with no unit counts only if `implied_unit` gives it one.
+std::optional<NamedTime> time_at(const Words& words, int i, double implied_unit = 0) {
+  const std::optional<double> number = number_in(words[i]);
+  if (!number || words.is(i + 1, {"am", "pm", "o'clock"})) return std::nullopt;
+  if (words[i].find(':') != std::string_view::npos) return NamedTime{*number, i + 1};
+  if (seconds_in_unit(words, i + 1) == 0) {
+    return implied_unit > 0 ? std::optional(NamedTime{*number * implied_unit, i + 1}) : std::nullopt;
+  }
+  NamedTime time{0, i};
+  for (; number_in(words[time.next]) && seconds_in_unit(words, time.next + 1) > 0; time.next += 2) {
+    time.seconds += *number_in(words[time.next]) * seconds_in_unit(words, time.next + 1);
+  }
+  return time;
+}
+
+bool is_adjacent(const Words& words, int i) {
+  return words.is(i - 1, {"just", "right", "immediately", "directly", "shortly"});
+}
+
+// The window that a phrase starting at word `i` names by the clock.
+std::optional<TimeSpan> clock_window(const Words& words, int i, double duration) {
+  const int first = i + (words.is(i + 1, {"the", "about", "around", "time"}) ? 2 : 1);
+  if (words.is(i, {"between", "from"})) {
+    const std::optional<NamedTime> from = time_at(words, first, std::max(1.0, seconds_in_unit(words, first + 3)));
+    if (from && words.is(from->next, {"and", "to", "until", "-"})) {
+      if (const std::optional<NamedTime> to = time_at(words, from->next + 1)) {
+        return TimeSpan{std::min(from->seconds, to->seconds), std::max(from->seconds, to->seconds)};
+      }
+    }
+  }
+  const std::optional<NamedTime> time = time_at(words, first);
+  if (!time) return std::nullopt;
+  const double t = time->seconds;
+  const double reach = is_adjacent(words, i) ? 2 * time_slack : duration;
+  if (words.is(i, {"at", "around", "near"})) return TimeSpan{std::max(0.0, t - time_slack), t + time_slack};
+  if (words.is(i, {"first", "opening"})) return TimeSpan{0, t};
+  if (words.is(i, {"last", "final", "closing"})) return TimeSpan{std::max(0.0, duration - t), duration};
+  if (words.is(i, {"before", "until"})) return TimeSpan{std::max(0.0, t - reach), t};
+  if (words.is(i, {"after", "from"})) return TimeSpan{t, t + reach};
+  return std::nullopt;
+}
+
+bool names_video(const Words& words, int i) { return words.is(i, {"video", "clip", "film", "movie", "trailer", "ad"}); }
+
+// Whether "the end" at word `i` is the video's, and not that of a road.
+bool is_part_of_video(const Words& words, int i) {
+  const bool has_article = words.is(i - 1, {"the", "very"});
+  return names_video(words, i - 1) || (has_article && (!words.is(i + 1, {"of"}) || names_video(words, i + 3)));
+}
+
+std::optional<TimeSpan> part_window(const Words& words, int i, double duration) {
+  const bool scene = words.is(i + 1, {"scene", "shot", "frame"});
+  const double length = duration * (words.is(i + 1, {"half"}) ? 0.5 : end_share);
+  if ((words.is(i, {"beginning", "start", "begin", "begins", "starts"}) && is_part_of_video(words, i)) ||
+      (words.is(i, {"opening"}) && scene) || (words.is(i, {"first"}) && (scene || words.is(i + 1, {"half"})))) {
+    return TimeSpan{0, length};
+  }
+  if ((words.is(i, {"end", "ends", "ending"}) && is_part_of_video(words, i)) ||
+      (words.is(i, {"closing", "final", "last"}) && scene) ||
+      (words.is(i, {"second", "last"}) && words.is(i + 1, {"half"}))) {
+    return TimeSpan{duration - length, duration};
+  }
+  if (words.is(i, {"middle"}) && words.is(i + 1, {"of"}) && names_video(words, i + 3)) {
+    return TimeSpan{duration / 3, 2 * duration / 3};
+  }
+  return std::nullopt;
+}
+
+std::optional<Landmark> landmark_at(const Words& words, int i) {
+  if (!words.is(i, {"before", "after"})) return std::nullopt;
+  std::string event;
+  for (int next = i + 1; !words.is(next, {"", ",", ".", ";", "?", "!"}); ++next) {
+    event += (event.empty() ? "" : " ") + std::string(words[next]);
+  }
+  if (event.empty()) return std::nullopt;
+  return Landmark{words.is(i, {"before"}) ? Landmark::Side::before : Landmark::Side::after, is_adjacent(words, i),
+                  event};
+}
+
+}  // namespace
+
+TimeCues read_time_cues(std::string_view question, double duration) {
+  const Words words(question);
+  TimeCues cues;
+  bool early = false;
+  bool late = false;
+  int relations = 0;
+  for (int i = 0; i < words.size(); ++i) {
+    std::optional<TimeSpan> window = clock_window(words, i, duration);
+    if (!window) window = part_window(words, i, duration);
+    if (window) {
+      // A question that names several places needs all of them.
+      const TimeSpan other = cues.window.value_or(*window);
+      cues.window = TimeSpan{std::min(window->start, other.start), std::max(window->end, other.end)};
+    }
+    early |= words.is(i, {"first", "earliest", "initially", "opening"}) && !window;
+    late |= words.is(i, {"last", "final", "finally", "closing"}) && !window;
+    if (words.is(i, {"before", "after"}) && ++relations == 1) cues.landmark = landmark_at(words, i);
+  }
+  // "Before or after" asks about both sides, and in "before the end" the window says it all.
+  if (relations > 1 || cues.window) cues.landmark.reset();
+  if (early != late) cues.lean = early ? TimeCues::Lean::early : TimeCues::Lean::late;
+  return cues;
+}
+
+}  // namespace vidask::answer
