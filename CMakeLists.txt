@@ -18,7 +18,7 @@ add_subdirectory(src/base)
 
 add_subdirectory(src/formats)
 
-# net
+add_subdirectory(src/net)
 
 add_subdirectory(src/media)
 

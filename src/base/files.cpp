@@ -87,6 +87,21 @@ void replace_file(const fs::path& path, std::string_view content) {
   replace_file(path, [&](std::ostream& out) { out << content; });
 }
 
+std::vector<fs::path> files_under(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, absent)) {
+    if (!entry.is_directory(absent)) files.push_back(entry.path());
+  }
+  return files;
+}
+
+std::uint64_t size_or_zero(const fs::path& path) {
+  std::error_code absent;
+  const std::uint64_t size = fs::file_size(path, absent);
+  return absent ? 0 : size;
+}
+
 std::string environment_variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;

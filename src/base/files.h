@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <functional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace vidask {
 
@@ -18,6 +20,11 @@ std::string read_file(const fs::path& path, std::size_t max_bytes = std::size_t{
 // Readers see the old file or the whole new one, whenever this process dies. Makes the folder if needed.
 void replace_file(const fs::path& path, const std::function<void(std::ostream&)>& write);
 void replace_file(const fs::path& path, std::string_view content);
+
+// At any depth. Empty for a folder that does not exist.
+std::vector<fs::path> files_under(const fs::path& folder);
+// 0 for a file that does not exist.
+std::uint64_t size_or_zero(const fs::path& path);
 
 // The variable's value, or an empty string.
 std::string environment_variable(const char* name);

@@ -1,1 +1,1 @@
-vidask_layer(models USES base formats)
+vidask_layer(models USES base formats net)
