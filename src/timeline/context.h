@@ -2,8 +2,8 @@
 
 #include "store/store.h"
 #include "timeline/model_shelf.h"
-#include "timeline/settings.h"
 #include "vidask/observer.h"
+#include "vidask/settings.h"
 
 namespace vidask::timeline {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace vidask::timeline {
+namespace vidask {
 
 struct SamplingSettings {
   enum class Method { adaptive, dense };
@@ -39,11 +39,13 @@ struct SpeechSettings {
 // Each is a preset, hf:OWNER/REPO[@REVISION] or a folder.
 struct ModelNames {
   std::string captioner = "smolvlm2-500m";
+  std::string llm = captioner;  // Answers questions.
   std::string frame_encoder = "dinov2-small";
   std::string text_encoder = "minilm";
   std::string transcriber = "whisper-base";
 };
 
+// All that decides what a timeline holds.
 struct Settings {
   ModelNames models;
   SamplingSettings sampling;
@@ -51,4 +53,4 @@ struct Settings {
   SpeechSettings speech;
 };
 
-}  // namespace vidask::timeline
+}  // namespace vidask
