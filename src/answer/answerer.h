@@ -14,6 +14,9 @@ class Answerer {
  public:
   Answerer(Question question, AnswerOptions options);
 
+  // When not, the material needs none, which saves transcribing.
+  bool may_use_speech() const { return options_.strategy != Strategy::standard && options_.speech_lines > 0; }
+
   Answer answer(const Material& material, models::ChatModel& model, models::TextEncoder& encoder,
                 const Observer& observer) const;
 

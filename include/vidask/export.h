@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "vidask/error.h"
+#include "vidask/results.h"
+
+namespace vidask {
+
+// The JSON of every front end: one object, in valid UTF-8, ending in a line feed.
+std::string to_json(const AskResult& result);
+std::string to_json(const std::vector<IndexedVideo>& videos);
+std::string to_json(const TrackResult& track);
+std::string to_json(const FramesResult& result);
+std::string to_json(const std::vector<VideoComplexity>& videos);
+std::string to_json(const std::vector<StoredVideo>& videos);
+std::string to_json(const std::vector<Outcome>& videos);
+std::string to_json(const std::vector<ModelInfo>& models);
+std::string to_json(const RemovedModel& model);
+std::string to_json(const Diagnosis& diagnosis);
+std::string to_json(const Error& error);
+
+std::string to_srt(const TrackResult& track);
+std::string to_vtt(const TrackResult& track);
+// No cell can be taken for a formula.
+std::string to_csv(const TrackResult& track);
+std::string to_csv(const std::vector<VideoComplexity>& videos);
+
+// As in the JSON.
+std::string_view name_of(Status status);
+std::string_view name_of(Evidence::Source source);
+std::string_view name_of(Strategy strategy);
+
+}  // namespace vidask

@@ -1,0 +1,32 @@
+#include "api/engine_state.h"
+
+#include "api/option_makers.h"
+#include "base/cpu_count.h"
+
+namespace vidask {
+
+int Engine::State::threads() const { return options_.threads > 0 ? options_.threads : usable_cpus(); }
+
+fs::path Engine::State::store_folder() const { return options_.store.empty() ? data_folder() : options_.store; }
+
+ThreadPool& Engine::State::pool() { return pool_ ? *pool_ : pool_.emplace(threads()); }
+
+store::Store& Engine::State::store() {
+  return store_ ? *store_ : store_.emplace(store_folder(), std::int64_t{options_.image_cache_mb} * 1'000'000);
+}
+
+timeline::Context Engine::State::context(const Settings& settings, const Observer& observer) {
+  api::check_ranges(settings, index_options);
+  if (!models_) models_.emplace(pool(), options_.precision);
+  return {store(), *models_, settings, observer};
+}
+
+Engine::Engine(EngineOptions options) {
+  api::check_ranges(options, engine_options);
+  state_ = std::make_unique<State>(std::move(options));
+}
+
+Engine::Engine(Engine&&) noexcept = default;
+Engine::~Engine() = default;
+
+}  // namespace vidask

@@ -1,0 +1,211 @@
+#include "vidask/export.h"
+
+#include <array>
+#include <cmath>
+
+#include "formats/csv.h"
+#include "formats/json.h"
+#include "media/subtitle_writer.h"
+#include "vidask/engine.h"
+
+namespace vidask {
+namespace {
+
+// For measures whose later digits are noise. Times stay exact, so that one can be passed back to find its frame.
+double rounded(double value) { return std::round(value * 1e4) / 1e4; }
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json json_of(const TimeSpan& span) { return {{"start", span.start}, {"end", span.end}}; }
+
+Json json_of(const Segment& segment) {
+  return {{"start", segment.start}, {"end", segment.end}, {"text", segment.text}};
+}
+
+Json json_of(const Evidence& evidence) {
+  return {{"start", evidence.start},
+          {"end", evidence.end},
+          {"source", name_of(evidence.source)},
+          {"text", evidence.text},
+          {"frame_time", or_null(evidence.frame_time)},
+          {"score", rounded(evidence.score)}};
+}
+
+Json json_of(const SavedFrame& frame) {
+  return {{"time", frame.time}, {"wanted", frame.wanted}, {"path", frame.path.string()}};
+}
+
+Json json_of(const VideoComplexity::AtWindow& at) {
+  return {{"window", at.window}, {"complexity_duration", at.complexity_duration}, {"complexity", at.complexity}};
+}
+
+Json json_of(const StoredVideo& video) {
+  return {{"path", video.path.string()},     {"hash", video.hash},         {"file_exists", video.file_exists},
+          {"duration", video.duration},      {"captions", video.captions}, {"speech_segments", video.speech_segments},
+          {"image_bytes", video.image_bytes}};
+}
+
+Json json_of(const ModelInfo& model) {
+  return {{"name", model.name},
+          {"identity", model.identity},
+          {"role", or_null(model.role)},
+          {"default", model.is_default},
+          {"present", model.is_present},
+          {"total_bytes", model.total_bytes},
+          {"downloaded_bytes", model.downloaded_bytes},
+          {"packed_bytes", model.packed_bytes}};
+}
+
+Json json_of(const StageTimes& timings) {
+  Json stages = Json::object();
+  for (const auto& [stage, seconds] : timings) stages[stage] = rounded(seconds);
+  return stages;
+}
+
+Json json_of(const Outcome& outcome);
+Json json_of(const IndexedVideo& video);
+Json json_of(const VideoComplexity& video);
+
+template <class Item>
+Json array_of(const std::vector<Item>& items) {
+  Json array = Json::array();
+  for (const Item& item : items) array.push_back(json_of(item));
+  return array;
+}
+
+Json json_of(const Skipped& unseen) {
+  if (unseen.moments == 0) return {};
+  return {{"moments", unseen.moments}, {"shots", unseen.shots}, {"spans", array_of(unseen.spans)}};
+}
+
+Json json_of(const Outcome& outcome) {
+  return {{"path", outcome.path.string()},
+          {"status", name_of(outcome.status)},
+          {"problem", or_null(outcome.problem)},
+          {"missing", array_of(outcome.missing)}};
+}
+
+Json with_outcome(const Outcome& outcome, Json members) {
+  members.update(json_of(outcome));
+  return members;
+}
+
+Json json_of(const IndexedVideo& video) {
+  return with_outcome(video.outcome, {{"duration", video.duration},
+                                      {"captions", video.captions},
+                                      {"speech_segments", video.speech_segments},
+                                      {"unseen", json_of(video.unseen)},
+                                      {"timings", json_of(video.timings)}});
+}
+
+Json json_of(const VideoComplexity& video) {
+  Json members = video.windows.empty()
+                     ? Json{{"window", nullptr}, {"complexity_duration", nullptr}, {"complexity", nullptr}}
+                     : json_of(video.windows.front());
+  members.update({{"frames", video.frames}, {"windows", array_of(video.windows)}});
+  return with_outcome(video.outcome, members);
+}
+
+std::string document(const Json& value) { return to_json_text(value, 2) + '\n'; }
+
+template <class Enum, class... Names>
+std::string_view name_at(Enum value, Names... names) {
+  return std::array{names...}.at(static_cast<std::size_t>(value));
+}
+
+}  // namespace
+
+std::string_view name_of(Status status) { return name_at(status, "ok", "partial", "failed"); }
+std::string_view name_of(Evidence::Source source) { return name_at(source, "frame", "caption", "speech"); }
+std::string_view name_of(Strategy strategy) { return name_at(strategy, "auto", "frames", "standard"); }
+
+std::string to_json(const AskResult& result) {
+  const Answer& answer = result.answer;
+  const Json shown = {{"frames", answer.frames_shown},
+                      {"captions", answer.captions_shown},
+                      {"speech_lines", answer.speech_lines_shown}};
+  return document(with_outcome(result.outcome, {{"answer", answer.text},
+                                                {"choice", or_null(answer.choice)},
+                                                {"probabilities", answer.option_probabilities},
+                                                {"cut_short", answer.cut_short},
+                                                {"evidence", array_of(answer.evidence)},
+                                                {"strategy", name_of(answer.strategy)},
+                                                {"shown", shown},
+                                                {"prompt_tokens", answer.prompt_tokens},
+                                                {"reply_tokens", answer.reply_tokens},
+                                                {"unseen", json_of(result.unseen)},
+                                                {"timings", json_of(result.timings)}}));
+}
+
+std::string to_json(const TrackResult& track) {
+  return document(with_outcome(track.outcome, {{"segments", array_of(track.segments)},
+                                               {"source", or_null(track.source)},
+                                               {"origin", or_null(track.origin)},
+                                               {"language", or_null(track.language)},
+                                               {"unseen", json_of(track.unseen)}}));
+}
+
+std::string to_json(const FramesResult& result) {
+  return document(with_outcome(result.outcome, {{"frames", array_of(result.frames)}}));
+}
+
+std::string to_json(const std::vector<IndexedVideo>& videos) { return document({{"videos", array_of(videos)}}); }
+std::string to_json(const std::vector<VideoComplexity>& videos) { return document({{"videos", array_of(videos)}}); }
+std::string to_json(const std::vector<StoredVideo>& videos) { return document({{"videos", array_of(videos)}}); }
+std::string to_json(const std::vector<Outcome>& videos) { return document({{"videos", array_of(videos)}}); }
+std::string to_json(const std::vector<ModelInfo>& models) { return document({{"models", array_of(models)}}); }
+
+std::string to_json(const RemovedModel& model) {
+  return document({{"name", model.name}, {"freed_bytes", model.freed_bytes}});
+}
+
+std::string to_json(const Diagnosis& diagnosis) {
+  const Json kernels = {{"vector_target", diagnosis.vector_target},
+                        {"integer_product", diagnosis.integer_product},
+                        {"float_product", diagnosis.float_product}};
+  return document({{"version", version()},
+                   {"cpu", diagnosis.cpu},
+                   {"cpu_features", diagnosis.cpu_features},
+                   {"kernels", kernels},
+                   {"threads", diagnosis.threads},
+                   {"store", diagnosis.store.string()},
+                   {"cache", diagnosis.cache.string()},
+                   {"models", array_of(diagnosis.default_models)},
+                   {"problems", diagnosis.problems}});
+}
+
+std::string to_json(const Error& error) {
+  const std::string_view code = name_at(error.code(), "usage", "not_found", "bad_input", "unsupported", "limit", "io",
+                                        "network", "cancelled", "internal");
+  return document({{"error", {{"code", code}, {"message", error.what()}}}});
+}
+
+std::string to_srt(const TrackResult& track) { return media::to_srt(track.segments); }
+std::string to_vtt(const TrackResult& track) { return media::to_vtt(track.segments); }
+
+std::string to_csv(const TrackResult& track) {
+  std::string csv = csv_row({"start", "end", "text"});
+  for (const Segment& segment : track.segments) csv += csv_row({segment.start, segment.end, segment.text});
+  return csv;
+}
+
+std::string to_csv(const std::vector<VideoComplexity>& videos) {
+  std::string csv = csv_row({"path", "status", "frames", "window", "complexity_duration", "complexity"});
+  for (const VideoComplexity& video : videos) {
+    const std::string path = video.outcome.path.string();
+    const std::string_view status = name_of(video.outcome.status);
+    if (video.windows.empty()) csv += csv_row({path, status, "", "", "", ""});
+    for (const VideoComplexity::AtWindow& at : video.windows) {
+      csv += csv_row({path, status, static_cast<double>(video.frames), static_cast<double>(at.window),
+                      at.complexity_duration, at.complexity});
+    }
+  }
+  return csv;
+}
+
+}  // namespace vidask

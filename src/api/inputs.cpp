@@ -1,0 +1,60 @@
+#include "api/inputs.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/error.h"
+
+namespace vidask::api {
+namespace {
+
+struct Scan {
+  bool (*is_wanted)(const fs::path&);
+  const Observer& observer;
+  std::vector<Input> inputs;
+  std::set<std::pair<dev_t, ino_t>> seen;
+
+  // Whether anything wanted is there, counting what was found before by another name.
+  bool visit(const fs::path& path, bool named) {
+    observer.throw_if_cancelled();
+    struct stat status{};
+    const bool exists = ::stat(path.c_str(), &status) == 0;
+    const bool is_folder = exists && S_ISDIR(status.st_mode);
+    // A broken link is kept, so that it is reported. A pipe is not, since opening it would block.
+    if (!named && !is_folder && (!is_wanted(path) || (exists && !S_ISREG(status.st_mode)))) return false;
+    if (exists && !seen.emplace(status.st_dev, status.st_ino).second) return named || !is_folder;
+    if (is_folder) return visit_entries(path);
+    inputs.push_back({path});
+    return true;
+  }
+
+  bool visit_entries(const fs::path& folder) {
+    std::vector<fs::path> entries;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator(); entry.increment(error)) {
+      if (!entry->path().filename().string().starts_with('.')) entries.push_back(entry->path());
+    }
+    if (error) inputs.push_back({folder, std::format("cannot read {}: {}", folder.string(), error.message())});
+    std::ranges::sort(entries);
+    bool found = static_cast<bool>(error);
+    for (const fs::path& entry : entries) found |= visit(entry, false);
+    return found;
+  }
+};
+
+}  // namespace
+
+std::vector<Input> find_inputs(const std::vector<fs::path>& paths, bool (*is_wanted)(const fs::path&),
+                               const Observer& observer) {
+  if (paths.empty()) fail(ErrorCode::usage, "no file or folder was given");
+  Scan scan{is_wanted, observer};
+  for (const fs::path& path : paths) {
+    if (!scan.visit(path, true)) scan.inputs.push_back({path, std::format("there are no videos in {}", path.string())});
+  }
+  return std::move(scan.inputs);
+}
+
+}  // namespace vidask::api

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "vidask/observer.h"
+
+namespace vidask::api {
+
+struct Input {
+  fs::path path;
+  std::string problem;  // Set for a folder that cannot be read, or that holds nothing wanted.
+};
+
+// Each file once, however many names or links lead to it. A folder gives the wanted files at any depth, in order of
+// name, apart from hidden ones. Other paths are passed on as they are.
+std::vector<Input> find_inputs(const std::vector<fs::path>& paths, bool (*is_wanted)(const fs::path&),
+                               const Observer& observer);
+
+}  // namespace vidask::api

@@ -1,0 +1,133 @@
+#include "api/option_makers.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "base/error.h"
+
+namespace vidask::api {
+namespace {
+
+using Texts = std::span<const std::string>;
+using Type = Option::Type;
+
+void append(std::string& list, std::string_view item) { list.append(list.empty() ? "" : ", ").append(item); }
+
+const std::string& only(const char* name, Texts texts) {
+  if (texts.size() != 1) fail(ErrorCode::usage, "--{} takes one value", name);
+  if (texts.front().empty()) fail(ErrorCode::usage, "--{} is empty", name);
+  return texts.front();
+}
+
+// NaN for anything but a whole text of the type.
+double parse(std::string_view text, Type type) {
+  const std::size_t colon = type == Type::time ? text.rfind(':') : std::string_view::npos;
+  if (colon != std::string_view::npos) {
+    const double part = parse(text.substr(colon + 1), Type::number);
+    const bool is_clock = part < 60 && text.find('-') == std::string_view::npos && std::ranges::count(text, ':') <= 2;
+    return is_clock ? parse(text.substr(0, colon), type) * 60 + part : NAN;
+  }
+  double value = NAN;
+  const bool whole_text = std::from_chars(text.begin(), text.end(), value).ptr == text.end();
+  return whole_text && (type != Type::integer || value == std::floor(value)) ? value : NAN;
+}
+
+struct Numeric {
+  const char* name;
+  Type type;
+  Range range;
+
+  double checked(double value, std::string_view as_typed) const {
+    if ((value >= range.least && value <= range.most) || (value == 0 && range.zero_is_unset)) return value;
+    const char* kind = type == Type::integer ? "a whole number" : type == Type::time ? "a time in seconds" : "a number";
+    fail(ErrorCode::usage, "--{} takes {} from {} to {:.0f}, not '{}'", name, kind, range.least, range.most, as_typed);
+  }
+  double read(std::string_view text) const { return checked(parse(text, type), text); }
+  void check(double value) const { checked(value, std::format("{}", value)); }
+};
+
+template <class Number>
+Option scalar(Numeric numeric, const char* help, Number& member) {
+  return {.name = numeric.name,
+          .help = help,
+          .type = numeric.type,
+          .default_text = member == 0 && numeric.range.zero_is_unset ? "" : std::format("{}", member),
+          .set = [numeric, &member](Texts texts) { member = numeric.read(only(numeric.name, texts)); },
+          .check = [numeric, &member] { numeric.check(member); }};
+}
+
+template <class Number>
+Option list(Numeric numeric, const char* help, std::vector<Number>& member) {
+  Option option{.name = numeric.name, .help = help, .type = numeric.type, .is_list = true};
+  for (const Number value : member) append(option.default_text, std::format("{}", value));
+  option.set = [numeric, &member](Texts texts) {
+    member.clear();
+    for (const std::string& text : texts) member.push_back(numeric.read(text));
+  };
+  option.check = [numeric, &member] {
+    for (const Number value : member) numeric.check(value);
+  };
+  return option;
+}
+
+template <class Text>
+Option textual(const char* name, const char* help, Type type, Text& member) {
+  return {.name = name,
+          .help = help,
+          .type = type,
+          .default_text = member,
+          .set = [name, &member](Texts texts) { member = only(name, texts); },
+          .check = [] {}};
+}
+
+}  // namespace
+
+Option flag(const char* name, const char* help, bool& member) {
+  Option option = choice(name, help, member, {"false", "true"});
+  option.type = Type::flag;
+  return option;
+}
+
+Option integer(const char* name, const char* help, int& member, Range range) {
+  return scalar({name, Type::integer, range}, help, member);
+}
+
+Option integers(const char* name, const char* help, std::vector<int>& member, Range range) {
+  return list({name, Type::integer, range}, help, member);
+}
+
+Option number(const char* name, const char* help, double& member, Range range) {
+  return scalar({name, Type::number, range}, help, member);
+}
+
+Option seconds(const char* name, const char* help, double& member, Range range) {
+  return scalar({name, Type::time, range}, help, member);
+}
+
+Option times(const char* name, const char* help, std::vector<double>& member, Range range) {
+  return list({name, Type::time, range}, help, member);
+}
+
+Option text(const char* name, const char* help, std::string& member) { return textual(name, help, Type::text, member); }
+
+Option path(const char* name, const char* help, std::filesystem::path& member) {
+  return textual(name, help, Type::path, member);
+}
+
+Option choice_by_place(const char* name, const char* help, std::vector<std::string> names, std::size_t current,
+                       std::function<void(std::size_t)> choose) {
+  if (current >= names.size()) fail(ErrorCode::usage, "--{} has no value numbered {}", name, current);
+  Option option{.name = name, .help = help, .type = Type::choice, .choices = names, .default_text = names[current]};
+  option.set = [name, names = std::move(names), choose = std::move(choose)](Texts texts) {
+    const auto found = std::ranges::find(names, only(name, texts));
+    if (found != names.end()) return choose(found - names.begin());
+    std::string all;
+    for (const std::string& known : names) append(all, known);
+    fail(ErrorCode::usage, "--{} takes one of {}, not '{}'", name, all, texts.front());
+  };
+  option.check = [] {};
+  return option;
+}
+
+}  // namespace vidask::api

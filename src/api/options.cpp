@@ -1,0 +1,116 @@
+#include "vidask/options.h"
+
+#include "api/option_makers.h"
+#include "media/probe.h"
+#include "vidask/export.h"
+
+namespace vidask {
+namespace {
+
+using namespace api;
+
+OptionTable operator+(OptionTable first, const OptionTable& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Option both_roles(ModelNames& models) {
+  Option option =
+      text("model", "Writes captions and answers: a preset, hf:OWNER/REPO[@REVISION] or a folder", models.captioner);
+  option.set = [set_captioner = option.set, &models](std::span<const std::string> texts) {
+    set_captioner(texts);
+    models.llm = models.captioner;
+  };
+  return option;
+}
+
+Option frame_encoder(std::string& member) {
+  return text("frame-encoder", "The DINOv2 model that measures change", member);
+}
+
+}  // namespace
+
+OptionTable engine_options(EngineOptions& options) {
+  return {
+      path("store", "The folder of stored timelines (default: vidask in your data folder)", options.store),
+      integer("threads", "Threads to use (default: one for each usable CPU)", options.threads, {1, 1024, true}),
+      choice("precision", "8-bit integer or 32-bit float arithmetic", options.precision, {"fast", "full"}),
+      integer("image-cache-mb", "The store's cap on encoded frames, in MB", options.image_cache_mb, {0, 1e7}),
+  };
+}
+
+OptionTable caption_options(Settings& settings) {
+  SamplingSettings& sampling = settings.sampling;
+  return {
+      both_roles(settings.models),
+      text("captioner", "The model that writes captions", settings.models.captioner),
+      frame_encoder(settings.models.frame_encoder),
+      choice("sampling", "Caption where the picture changes, or every clip", sampling.method, {"adaptive", "dense"}),
+      integer("budget", "The most captions for one video (default: no limit)", sampling.budget, {1, 1e7, true}),
+      seconds("max-gap", "Adaptive: the longest time between captions", sampling.max_gap, {1, media::max_duration}),
+      seconds("clip-length", "Dense: the length of a clip", sampling.clip_seconds, {0.01, 3600}),
+      seconds("stride", "Dense: from one clip's start to the next (default: the clip length)", sampling.stride_seconds,
+              {0.01, media::max_duration, true}),
+      integer("clip-frames", "Dense: the frames that a caption sees", sampling.frames_per_caption, {1, 64}),
+      text("caption-prompt", "What the captioner is asked, in place of the built-in prompt", settings.captions.prompt),
+      integer("caption-tokens", "The most tokens in a caption", settings.captions.max_tokens, {1, 2048}),
+  };
+}
+
+OptionTable speech_options(Settings& settings) {
+  SpeechSettings& speech = settings.speech;
+  return {
+      choice("speech", "Where speech comes from; auto prefers subtitles", speech.source,
+             {"auto", "subtitles", "whisper", "off"}),
+      text("subtitles", "The subtitle track: a language, a number from 1, or a file", speech.subtitle_track),
+      text("language", "The spoken language, such as en (default: detected)", speech.language),
+      flag("detect-voice", "Transcribe only where a voice is heard; turn off for singing", speech.detect_voice),
+      text("transcriber", "The Whisper model", settings.models.transcriber),
+  };
+}
+
+OptionTable index_options(Settings& settings) {
+  return caption_options(settings) + speech_options(settings) +
+         OptionTable{text("text-encoder", "The model that matches questions to text", settings.models.text_encoder)};
+}
+
+OptionTable ask_options(AskOptions& options) {
+  AnswerOptions& answer = options.answer;
+  std::vector<std::string> strategies;
+  for (const Strategy strategy : {Strategy::automatic, Strategy::frames, Strategy::standard}) {
+    strategies.emplace_back(name_of(strategy));
+  }
+  const OptionTable own = {
+      choice("strategy", "Show picked frames and speech, or all captions; auto shows frames if the model can see",
+             answer.strategy, strategies),
+      integer("frames", "The most frames to show", answer.frames, {1, 1024}),
+      integer("speech-lines", "The most lines of speech to show", answer.speech_lines, {0, 1e5}),
+      integer("caption-every", "Standard: show every Nth caption", answer.caption_every, {1, 1e6}),
+      integer("evidence", "The most moments to give as evidence", answer.evidence, {0, 1000}),
+      integer("max-tokens", "The most tokens in an answer", answer.max_tokens, {1, 1e5}),
+      path("prompt", "A template file to use in place of the built-in prompt", answer.prompt),
+  };
+  return own + index_options(options.timeline) +
+         OptionTable{text("llm", "The model that answers", options.timeline.models.llm)};
+}
+
+OptionTable frame_options(FrameOptions& options) {
+  return {
+      times("at", "The frames on screen at these times, such as 2.5,1:30", options.at, {0, media::max_duration}),
+      integer("count", "This many frames, evenly spread", options.count, {1, 1e6, true}),
+      number("fps", "This many frames for each second", options.fps, {0.00001, 1000, true}),
+      path("out", "The folder to save them in", options.out),
+      choice("format", "The kind of image file", options.format, {"jpg", "png"}),
+      flag("overwrite", "Replace files of the same name that hold something else", options.overwrite),
+  };
+}
+
+OptionTable complexity_options(ComplexityOptions& options) {
+  return {
+      integers("window", "d: the seconds on each side that a frame is compared with; several take one pass",
+               options.windows, {1, 3600}),
+      frame_encoder(options.frame_encoder),
+  };
+}
+
+}  // namespace vidask

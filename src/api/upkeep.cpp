@@ -1,0 +1,112 @@
+#include <unistd.h>
+
+#include <format>
+
+#include "api/engine_state.h"
+#include "models/catalog.h"
+#include "models/diagnostics.h"
+
+namespace vidask {
+namespace {
+
+ModelInfo info_of(const models::CatalogEntry& entry) {
+  return {entry.name,
+          entry.identity,
+          entry.role ? std::string(models::role_name(*entry.role)) : "",
+          entry.is_default,
+          entry.is_present,
+          entry.total_bytes,
+          entry.downloaded_bytes,
+          entry.packed_bytes};
+}
+
+std::vector<ModelInfo> default_models() {
+  std::vector<ModelInfo> all = list_models();
+  std::erase_if(all, [](const ModelInfo& model) { return !model.is_default; });
+  return all;
+}
+
+std::vector<store::Video> videos_under(store::Store& store, const fs::path& folder) {
+  std::error_code ignored;
+  const std::string prefix = (fs::weakly_canonical(fs::absolute(folder, ignored), ignored) / "").string();
+  if (prefix.empty()) return {};
+  std::vector<store::Video> videos = store.videos();
+  std::erase_if(videos, [&](const store::Video& video) { return !video.path.string().starts_with(prefix); });
+  return videos;
+}
+
+// Whether `folder` could be written to, once it has been made.
+bool is_writable(fs::path folder) {
+  std::error_code ignored;
+  folder = fs::absolute(folder, ignored);
+  while (!fs::exists(folder, ignored) && folder.has_relative_path()) folder = folder.parent_path();
+  return fs::is_directory(folder, ignored) && ::access(folder.c_str(), W_OK) == 0;
+}
+
+}  // namespace
+
+std::string_view version() { return VIDASK_VERSION; }
+
+std::vector<StoredVideo> Engine::list() {
+  std::vector<StoredVideo> videos;
+  for (const store::Video& video : state_->store().videos()) {
+    const store::Store::Totals totals = state_->store().totals(video);
+    std::error_code ignored;
+    videos.push_back({video.path, video.hash, fs::exists(video.path, ignored), video.description.duration,
+                      totals.captions, totals.speech_segments, totals.image_bytes});
+  }
+  return videos;
+}
+
+std::vector<Outcome> Engine::remove(const std::vector<Path>& paths, const Observer& observer) {
+  store::Store& store = state_->store();
+  std::vector<Outcome> outcomes;
+  for (const Path& path : paths) {
+    std::vector<store::Video> videos = videos_under(store, path);
+    if (videos.empty()) videos = store.videos_at(path, observer);
+    if (videos.empty())
+      outcomes.push_back({path, Status::failed, std::format("nothing is stored for {}", path.string())});
+    for (const store::Video& video : videos) {
+      store.remove(video);
+      outcomes.push_back({video.path});
+    }
+  }
+  return outcomes;
+}
+
+Diagnosis Engine::doctor() {
+  const models::KernelReport kernels = models::describe_kernels();
+  Diagnosis diagnosis{kernels.cpu,           kernels.cpu_features, kernels.vector_target,  kernels.integer_product,
+                      kernels.float_product, state_->threads(),    state_->store_folder(), cache_folder(),
+                      default_models()};
+  for (const Path& folder : {diagnosis.store, diagnosis.cache}) {
+    if (!is_writable(folder)) diagnosis.problems.push_back(std::format("cannot write to {}", folder.string()));
+  }
+  try {
+    std::error_code ignored;
+    if (fs::is_directory(diagnosis.store, ignored)) state_->store();
+  } catch (const Error& error) {
+    diagnosis.problems.emplace_back(error.what());
+  }
+  return diagnosis;
+}
+
+std::vector<ModelInfo> list_models() {
+  std::vector<ModelInfo> all;
+  for (const models::CatalogEntry& entry : models::list_models()) all.push_back(info_of(entry));
+  return all;
+}
+
+std::vector<ModelInfo> fetch_models(std::vector<std::string> names, const Observer& observer) {
+  if (names.empty()) {
+    for (const ModelInfo& model : default_models()) names.push_back(model.name);
+  }
+  std::vector<ModelInfo> fetched;
+  fetched.reserve(names.size());
+  for (const std::string& name : names) fetched.push_back(info_of(models::fetch_model(name, observer)));
+  return fetched;
+}
+
+RemovedModel remove_model(const std::string& name) { return {name, models::remove_model(name)}; }
+
+}  // namespace vidask

@@ -1,0 +1,49 @@
+#include <algorithm>
+#include <exception>
+#include <new>
+#include <span>
+#include <string_view>
+
+#include "cli/commands.h"
+#include "vidask/export.h"
+
+namespace vidask::cli {
+namespace {
+
+Error current_error() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return {ErrorCode::limit, "out of memory"};
+  } catch (const std::exception& error) {
+    return {ErrorCode::internal, error.what()};
+  }
+}
+
+ExitStatus run(std::span<const char* const> arguments) {
+  Console console;
+  // A script that asks for JSON gets it even when the rest of its command line cannot be read.
+  bool json = std::ranges::find(arguments, std::string_view("--json")) != arguments.end();
+  try {
+    const Invocation call = parse_command_line(arguments);
+    json = call.format == "json";
+    return run_command(call, console);
+  } catch (const std::exception&) {
+    const Error error = current_error();
+    console.say(error.code() == ErrorCode::cancelled ? "cancelled; finished work is kept" : error.what());
+    try {
+      if (json) console.print(to_json(error));
+    } catch (const Error&) {
+      return ExitStatus::failed;  // The cause has been told, and there is nowhere to write more.
+    }
+    console.end_if_signalled();
+    return error.code() == ErrorCode::usage ? ExitStatus::wrong_usage : ExitStatus::failed;
+  }
+}
+
+}  // namespace
+}  // namespace vidask::cli
+
+int main(int argc, char** argv) { return static_cast<int>(vidask::cli::run({argv, argv + argc})); }

@@ -1,0 +1,1 @@
+vidask_tests(answer vidask_answer)
