@@ -26,6 +26,8 @@ inline constexpr std::array<std::string_view, 1> migrations = {R"(
     recipe TEXT NOT NULL,
     finished INTEGER NOT NULL DEFAULT 0,
     until REAL NOT NULL DEFAULT 0,
+    cut_short INTEGER NOT NULL DEFAULT 0,
+    origin TEXT NOT NULL DEFAULT '',
     language TEXT NOT NULL DEFAULT '',
     UNIQUE (video, kind, recipe));
   CREATE TABLE damage (

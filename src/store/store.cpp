@@ -66,10 +66,6 @@ Video Store::identify(const fs::path& file, const std::function<Description()>& 
   return found.front();
 }
 
-void Store::set_duration(const Video& video, double duration) {
-  database_.run("UPDATE videos SET duration = ? WHERE id = ?", {duration, video.id});
-}
-
 std::vector<Video> Store::videos() { return select_videos("SELECT * FROM videos ORDER BY path, id", {}); }
 
 std::vector<Video> Store::videos_at(const fs::path& file, const Observer& observer) {
@@ -103,9 +99,12 @@ Store::Totals Store::totals(const Video& video) {
 Track Store::track(const Video& video, Track::Kind kind, std::string_view recipe) {
   Track track;
   const auto look_up = [&] {
-    database_.run("SELECT id, finished, until, language FROM tracks WHERE video = ? AND kind = ? AND recipe = ?",
-                  {video.id, name_of(kind), recipe},
-                  [&](const Row& row) { track = {row.integer(0), row.integer(1) != 0, row.real(2), row.text(3)}; });
+    database_.run(
+        "SELECT id, finished, until, cut_short, origin, language FROM tracks WHERE video = ? AND kind = ? AND recipe = "
+        "?",
+        {video.id, name_of(kind), recipe}, [&](const Row& row) {
+          track = {row.integer(0), row.integer(1) != 0, row.real(2), row.integer(3) != 0, row.text(4), row.text(5)};
+        });
   };
   look_up();
   if (track.id == 0) {
@@ -113,21 +112,17 @@ Track Store::track(const Video& video, Track::Kind kind, std::string_view recipe
                   {video.id, name_of(kind), recipe});
     look_up();
   }
-  database_.run("SELECT start, end FROM damage WHERE track = ? ORDER BY start", {track.id},
-                [&](const Row& row) { track.damage.push_back({row.real(0), row.real(1)}); });
   return track;
 }
 
-FileLock Store::lock(const Track& track, const std::function<void()>& while_waiting) const {
-  return FileLock(folder_ / "locks" / std::to_string(track.id), while_waiting);
+std::unique_ptr<FileLock> Store::lock(const Track& track, const std::function<void()>& while_waiting) const {
+  return std::make_unique<FileLock>(folder_ / "locks" / std::to_string(track.id), while_waiting);
 }
 
 void Store::update(const Track& track) {
-  database_.run("UPDATE tracks SET finished = ?, until = ?, language = ? WHERE id = ?",
-                {std::int64_t{track.finished}, track.until, track.language, track.id});
-  for (const TimeSpan& span : track.damage) {
-    database_.run("INSERT OR IGNORE INTO damage VALUES (?, ?, ?)", {track.id, span.start, span.end});
-  }
+  database_.run("UPDATE tracks SET finished = ?, until = ?, cut_short = ?, origin = ?, language = ? WHERE id = ?",
+                {std::int64_t{track.finished}, track.until, std::int64_t{track.cut_short}, track.origin, track.language,
+                 track.id});
 }
 
 void Store::save(const Track& track, const std::vector<Segment>& segments) {
@@ -142,7 +137,6 @@ void Store::save(const Track& track, const std::vector<Segment>& segments) {
 void Store::save_moments(const Track& track, const std::vector<Moment>& moments) {
   database_.transaction([&] {
     update(track);
-    database_.run("DELETE FROM moments WHERE track = ?", {track.id});
     for (const Moment& moment : moments) {
       database_.run(
           "INSERT INTO moments VALUES (?, ?, ?, ?, ?)",
@@ -164,6 +158,19 @@ std::vector<Moment> Store::moments(const Track& track) {
                 [&](const Row& row) {
                   found.push_back({{row.real(0), row.real(1)}, row.numbers<double>(2), row.integer(3) != 0});
                 });
+  return found;
+}
+
+void Store::add_damage(const Track& track, const std::vector<TimeSpan>& spans) {
+  for (const TimeSpan& span : spans) {
+    database_.run("INSERT OR IGNORE INTO damage VALUES (?, ?, ?)", {track.id, span.start, span.end});
+  }
+}
+
+std::vector<TimeSpan> Store::damage(const Track& track) {
+  std::vector<TimeSpan> found;
+  database_.run("SELECT start, end FROM damage WHERE track = ? ORDER BY start", {track.id},
+                [&](const Row& row) { found.push_back({row.real(0), row.real(1)}); });
   return found;
 }
 

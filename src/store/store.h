@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -35,9 +36,10 @@ struct Track {
 
   std::int64_t id = 0;
   bool finished = false;
-  double until = 0;  // The time that the work has reached.
+  double until = 0;        // The time that the work has reached.
+  bool cut_short = false;  // The file stops at `until`, before its stream does.
+  std::string origin;      // Of speech.
   std::string language;
-  std::vector<TimeSpan> damage;  // Stretches of the file that could not be read.
 };
 
 // A stretch of video that one caption stands for.
@@ -59,8 +61,6 @@ class Store {
 
   // Finds or adds the video that `file` holds. Only a file that is new or changed is described and read.
   Video identify(const fs::path& file, const std::function<Description()>& describe, const Observer& observer = {});
-  // For a file whose header was wrong about it.
-  void set_duration(const Video& video, double duration);
   std::vector<Video> videos();
   // The videos that were seen at `file`, which need not exist now, and the one that it holds.
   std::vector<Video> videos_at(const fs::path& file, const Observer& observer = {});
@@ -77,12 +77,16 @@ class Store {
   // Made empty if it is new.
   Track track(const Video& video, Track::Kind kind, std::string_view recipe);
   // For work that appends to a track, and so must not run twice at once.
-  FileLock lock(const Track& track, const std::function<void()>& while_waiting) const;
-  // Each of these records the members of `track` too. The segments are appended; the moments replace the old ones.
+  std::unique_ptr<FileLock> lock(const Track& track, const std::function<void()>& while_waiting) const;
+  // Each of these records the members of `track`, and appends to it.
   void save(const Track& track, const std::vector<Segment>& segments = {});
   void save_moments(const Track& track, const std::vector<Moment>& moments);
   std::vector<Segment> segments(const Track& track);
   std::vector<Moment> moments(const Track& track);
+
+  // Stretches of the file that could not be read. They come back in order of their starts, and may overlap.
+  void add_damage(const Track& track, const std::vector<TimeSpan>& spans);
+  std::vector<TimeSpan> damage(const Track& track);
 
   void add_caption(const Track& track, const std::vector<double>& frames, std::string_view text);
   std::optional<std::string> caption(const Track& track, const std::vector<double>& frames);

@@ -64,13 +64,13 @@ TEST_F(StoreTest, WorkComesBackUnderItsOwnRecipeOnly) {
   Track speech = store->track(video, Track::Kind::speech, "tiny");
   speech.until = 30;
   speech.language = "en";
-  speech.damage = {{4, 5}};
+  store->add_damage(speech, {{4, 5}, {4, 5}});
   const Segment line{1, 2, std::string("'; DROP TABLE videos\0x", 22)};
   store->save(speech, {line});
   store->save(speech, {{3, 4, ""}});
   const std::vector<Moment> moments = {{{0, 1}, {0.1, 1.0 / 3}, true}, {{1, 2}, {}, false}};
-  store->save_moments(speech, moments);
-  store->save_moments(speech, moments);
+  store->save_moments(speech, {moments[0]});
+  store->save_moments(speech, {moments[1]});
   store->add_caption(speech, {0.1, 1.0 / 3}, "A cat.");
   store->add_vectors(speech, {{"0", {1, 2}}});
 
@@ -78,7 +78,7 @@ TEST_F(StoreTest, WorkComesBackUnderItsOwnRecipeOnly) {
   speech = store->track(video, Track::Kind::speech, "tiny");
   EXPECT_EQ(speech.until, 30);
   EXPECT_EQ(speech.language, "en");
-  EXPECT_THAT(speech.damage, ElementsAre(TimeSpan{4, 5}));
+  EXPECT_THAT(store->damage(speech), ElementsAre(TimeSpan{4, 5}));
   EXPECT_THAT(store->segments(speech), ElementsAre(line, Segment{3, 4, ""}));
   EXPECT_EQ(store->moments(speech), moments);
   EXPECT_EQ(store->caption(speech, {0.1, 1.0 / 3}), "A cat.");

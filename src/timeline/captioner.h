@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "timeline/index.h"
+
+namespace vidask::timeline {
+
+// One file's way through indexing.
+struct VideoJob {
+  fs::path path;
+  std::optional<Video> video;
+  std::optional<Error> error;
+  Timings timings;
+
+  // Runs `work` unless the job has failed. An error that is this file's alone fails the job; any other is thrown on.
+  void attempt(const std::function<void()>& work);
+  void throw_if_failed() const;
+};
+
+// Opens each file and stores the captions that it lacks. They all pass through one run of the captioner, so that its
+// batch stays full from one video to the next.
+void caption_all(const Context& context, std::span<VideoJob> jobs);
+
+}  // namespace vidask::timeline

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "timeline/parallel_converter.h"
+#include "timeline/video.h"
+
+namespace vidask::timeline {
+
+// One video's frames as one chat model keeps them.
+class ImageCache {
+ public:
+  ImageCache(const Context& context, const Video& video, std::string model);
+
+  // Null if it is not cached.
+  models::EncodedImage find(double time) const;
+  // Scales the frames for the model, which this loads.
+  std::vector<Image> fit(std::span<const media::Frame> frames);
+  // Encodes one of those, and caches it.
+  models::EncodedImage add(double time, const Image& image);
+
+ private:
+  models::ChatModel& model() const;
+
+  const Context& context_;
+  std::string model_;
+  store::Track track_;
+  std::optional<ParallelConverter> converter_;
+};
+
+}  // namespace vidask::timeline

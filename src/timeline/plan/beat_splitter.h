@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "timeline/plan/event_detector.h"
+#include "timeline/plan/shot_detector.h"
+#include "vidask/types.h"
+
+namespace vidask::timeline {
+
+// The whole seconds [first, past) at which a frame is on screen.
+struct WholeSeconds {
+  int first = 0;
+  int past = 0;
+};
+
+// Up to a second of one shot: the unit that moments are made of.
+struct Beat {
+  enum class Opens { nothing, shot, event, calm };
+  static constexpr double longest_seconds = 1;
+
+  TimeSpan span;
+  Opens opens = Opens::nothing;
+  Glimpse best;       // The frame that shows it best.
+  float clarity = 0;  // Of that frame.
+  float novelty = 0;
+  // Its first frame, if that is on screen at a whole second.
+  std::optional<std::pair<Glimpse, WholeSeconds>> on_second;
+};
+
+// Turns every frame of a video into beats. Needs no model, so it can run on the decoding thread.
+class BeatSplitter {
+ public:
+  BeatSplitter();
+  BeatSplitter(const BeatSplitter&) = delete;
+  BeatSplitter& operator=(const BeatSplitter&) = delete;
+
+  // Each returns the beats that have ended.
+  std::vector<Beat> add(Glimpse glimpse);
+  std::vector<Beat> finish();
+
+ private:
+  void take(const Glimpse& glimpse, bool opens_shot);
+
+  ShotDetector shots_;
+  EventDetector events_;
+  std::optional<Beat> open_;
+  std::vector<Beat> ended_;
+  float last_brightness_ = 0;
+};
+
+}  // namespace vidask::timeline
