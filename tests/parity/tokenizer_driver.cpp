@@ -1,4 +1,4 @@
-// For tokenizers_parity.py. Each input line is a JSON string to encode or a list of ids to decode.
+// For tokenizer.py. Each input line is a JSON string to encode or a list of ids to decode.
 #include <iostream>
 
 #include "formats/json.h"

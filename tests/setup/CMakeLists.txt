@@ -1,0 +1,1 @@
+vidask_tests(setup vidask_models)
