@@ -10,7 +10,6 @@ import json
 import random
 import subprocess
 import sys
-import unicodedata
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download
@@ -47,10 +46,9 @@ def varied_texts(rng):
 
 
 def each_character():
-    """Every character that this Python knows, beside a letter, a digit and a space."""
-    for character in map(chr, range(0x110000)):
-        if unicodedata.category(character) not in ("Cn", "Cs", "Co"):
-            yield f"a{character}b 1{character} {character}{character}"
+    """Every code point in the parts of Unicode that are in use, beside a letter, a digit and a space."""
+    for character in map(chr, [*range(0xD800), *range(0xE000, 0x33480), *range(0xE0000, 0xE0200)]):
+        yield f"a{character}b 1{character} {character}{character}"
 
 
 def reference_for(path):

@@ -38,6 +38,10 @@ TEST(Tokenizer, GivesTheReferenceIds) {
               ElementsAre(2009, 1005, 1055, 2184, 1024, 3429, 1999, 10204, 1010, 100, 100, 999));
 }
 
+TEST(Tokenizer, WordPiecesTreatNewMarksAndPunctuationAsTheReferenceDoes) {
+  EXPECT_THAT(tokenizer_of("minilm").encode("a\u061Db a\u07FDb a\u1734b"), ElementsAre(100, 100, 11113));
+}
+
 TEST(Tokenizer, BytePairsGiveBackAnyText) {
   for (const char* model : {"smolvlm2-500m", "whisper-base"}) {
     const Tokenizer tokenizer = tokenizer_of(model);

@@ -7,6 +7,7 @@
 #include <utf8proc.h>
 
 #include "base/error.h"
+#include "nn/tokenizer/bert_categories.h"
 
 namespace vidask::nn {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 CodePoints clean(const CodePoints& text) {
   CodePoints result;
   for (const std::int32_t c : text) {
-    const utf8proc_category_t category = utf8proc_category(c);
+    const utf8proc_category_t category = bert_category(c);
     const bool separator =
         category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
     const bool invisible =
@@ -50,7 +51,7 @@ CodePoints isolate_ideographs(const CodePoints& text) {
 
 CodePoints strip_accents(const CodePoints& text) {
   CodePoints result = to_nfd(text);
-  std::erase_if(result, [](std::int32_t c) { return utf8proc_category(c) == UTF8PROC_CATEGORY_MN; });
+  std::erase_if(result, [](std::int32_t c) { return bert_category(c) == UTF8PROC_CATEGORY_MN; });
   return result;
 }
 

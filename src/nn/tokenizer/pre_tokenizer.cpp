@@ -7,12 +7,12 @@
 #include <pcre2.h>
 
 #include "base/error.h"
+#include "nn/tokenizer/bert_categories.h"
 
 namespace vidask::nn {
 namespace {
 
 constexpr std::string_view gpt2_words = R"('(?:[stmd]|re|ve|ll)| ?(?:\p{L}+|\p{N}+|[^\s\p{L}\p{N}]+)|\s+(?!\S)|\s+)";
-constexpr std::string_view bert_punctuation = R"([\p{P}!-/:-@\[-`{-~])";
 
 enum class Matches { kept, removed };
 
@@ -93,7 +93,7 @@ void PreTokenizer::add(JsonView declared) {
     splitters_.emplace_back(declared["pattern"]["Regex"].text());
   } else if (type == "BertPreTokenizer") {
     splitters_.emplace_back(R"(\s+)", Matches::removed);
-    splitters_.emplace_back(bert_punctuation);
+    splitters_.emplace_back(bert_punctuation_pattern());
   } else {
     fail(ErrorCode::unsupported, "the pre-tokenizer {} with settings that are not known", type);
   }
