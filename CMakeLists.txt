@@ -22,7 +22,7 @@ add_subdirectory(src/net)
 
 add_subdirectory(src/media)
 
-# kernels
+add_subdirectory(src/kernels)
 
 add_subdirectory(src/nn)
 
