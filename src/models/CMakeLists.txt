@@ -1,1 +1,1 @@
-vidask_layer(models USES base formats net)
+vidask_layer(models USES base formats net nn)

@@ -1,8 +1,17 @@
 #include "models/encoders.h"
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace vidask::models {
+
+Embedding unit_length(std::span<const float> values) {
+  const float length = std::max(std::sqrt(cosine(values, values)), 1e-12F);
+  Embedding embedding(values.begin(), values.end());
+  for (float& value : embedding) value /= length;
+  return embedding;
+}
 
 float cosine(std::span<const float> a, std::span<const float> b) {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0F);

@@ -11,6 +11,7 @@ namespace vidask::models {
 // Of length 1, so a dot product is a cosine.
 using Embedding = std::vector<float>;
 
+Embedding unit_length(std::span<const float> values);
 float cosine(std::span<const float> a, std::span<const float> b);
 
 class FrameEncoder {

@@ -1,0 +1,108 @@
+#include "models/local/reply_writer.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/error.h"
+#include "kernels/rows.h"
+#include "nn/sampling.h"
+
+namespace vidask::models {
+namespace {
+
+std::string trimmed(std::string text) {
+  constexpr const char* spaces = " \t\r\n";
+  text.erase(text.find_last_not_of(spaces) + 1);
+  return text.erase(0, text.find_first_not_of(spaces));
+}
+
+class ReplyWriter {
+ public:
+  ReplyWriter(ChatJob job, const nn::Prompt& prompt, const nn::Tokenizer& tokenizer, int end_token)
+      : job_(std::move(job)),
+        images_(prompt.inserts),
+        tokenizer_(tokenizer),
+        end_token_(end_token),
+        random_(job_.request.sampling.seed) {
+    reply_.prompt_tokens = prompt.size();
+    for (const std::string& choice : job_.request.choices) {
+      const std::vector<int> tokens = tokenizer.encode(choice);
+      if (tokens.empty() || std::ranges::count(choice_tokens_, tokens.front()) > 0) {
+        fail(ErrorCode::usage, "the choice \"{}\" does not start with a token of its own", choice);
+      }
+      choice_tokens_.push_back(tokens.front());
+    }
+  }
+
+  std::optional<int> choose(std::span<const float> logits) {
+    if (!choice_tokens_.empty()) {
+      weigh_choices(logits);
+      return std::nullopt;
+    }
+    const Sampling& sampling = job_.request.sampling;
+    const int token = nn::sample_token(logits, sampling.temperature, sampling.top_p, random_);
+    log_probability_ += logits[token] - kernels::log_sum_exp(logits);
+    ++reply_.reply_tokens;
+    if (token == end_token_) return std::nullopt;
+    tokens_.push_back(token);
+    if (nn::ends_in_loop(tokens_)) {
+      reply_.finish = Reply::Finish::loop;
+    } else if (reply_.reply_tokens >= job_.request.max_tokens) {
+      reply_.finish = Reply::Finish::length;
+    } else {
+      return token;
+    }
+    return std::nullopt;
+  }
+
+  void end(std::span<const float> attention) {
+    if (choice_tokens_.empty()) reply_.text = trimmed(tokenizer_.decode(tokens_));
+    reply_.mean_log_probability = log_probability_ / reply_.reply_tokens;
+    if (job_.request.weigh_images) weigh_images(attention);
+    job_.on_reply(std::move(reply_));
+  }
+
+ private:
+  void weigh_choices(std::span<const float> logits) {
+    std::vector<float>& scores = reply_.choice_log_probabilities;
+    for (const int token : choice_tokens_) scores.push_back(logits[token]);
+    const float total = kernels::log_sum_exp(scores);
+    for (float& score : scores) score -= total;
+    const int best = kernels::index_of_largest(scores);
+    reply_.text = trimmed(job_.request.choices[best]);
+    reply_.reply_tokens = 1;
+    log_probability_ = scores[best];
+  }
+
+  void weigh_images(std::span<const float> attention) {
+    float total = 0;
+    for (const nn::Prompt::Insert& image : images_) {
+      const std::span<const float> own = attention.subspan(image.position, image.count);
+      total += reply_.image_weights.emplace_back(std::reduce(own.begin(), own.end(), 1e-20F));
+    }
+    for (float& weight : reply_.image_weights) weight /= total;
+  }
+
+  ChatJob job_;
+  std::vector<nn::Prompt::Insert> images_;
+  const nn::Tokenizer& tokenizer_;
+  int end_token_;
+  std::mt19937_64 random_;
+  std::vector<int> choice_tokens_;
+  std::vector<int> tokens_;
+  float log_probability_ = 0;
+  Reply reply_;
+};
+
+}  // namespace
+
+nn::Generation write_reply(ChatJob job, nn::Prompt prompt, const nn::Tokenizer& tokenizer, int end_token) {
+  const bool weigh_images = job.request.weigh_images;
+  const auto writer = std::make_shared<ReplyWriter>(std::move(job), prompt, tokenizer, end_token);
+  return {.prompt = std::move(prompt),
+          .choose = [writer](std::span<float> logits) { return writer->choose(logits); },
+          .on_end = [writer](std::span<const float> attention) { writer->end(attention); },
+          .weigh_prompt = weigh_images};
+}
+
+}  // namespace vidask::models

@@ -1,0 +1,45 @@
+#include "models/model_loader.h"
+
+#include "base/error.h"
+#include "models/local/bert.h"
+#include "models/local/dinov2.h"
+#include "models/local/smolvlm.h"
+
+namespace vidask::models {
+namespace {
+
+LocalModel open_as(const std::string& name, const Runtime& runtime, std::string_view role, std::string_view supported,
+                   std::initializer_list<std::string_view> types) {
+  LocalModel model(open_checkpoint(name, runtime.observer), runtime);
+  const std::string type = model.config.text("model_type", "unknown");
+  if (std::ranges::find(types, type) == types.end()) {
+    fail(ErrorCode::unsupported, "{} is a model of type \"{}\". As {}, vidask supports {}", name, type, role,
+         supported);
+  }
+  return model;
+}
+
+}  // namespace
+
+std::unique_ptr<ChatModel> load_chat_model(const std::string& name, const Runtime& runtime) {
+  return std::make_unique<SmolVlm>(
+      open_as(name, runtime, "a captioner or LLM", "SmolVLM and SmolVLM2", {"smolvlm", "idefics3"}));
+}
+
+std::unique_ptr<FrameEncoder> load_frame_encoder(const std::string& name, const Runtime& runtime) {
+  return load_dinov2(open_as(name, runtime, "a frame encoder", "DINOv2 (small, base and large)", {"dinov2"}));
+}
+
+std::unique_ptr<TextEncoder> load_text_encoder(const std::string& name, const Runtime& runtime) {
+  return load_bert(open_as(name, runtime, "a text encoder", "BERT sentence encoders, such as MiniLM", {"bert"}));
+}
+
+std::unique_ptr<Transcriber> load_transcriber(const std::string& name, const Runtime& /*runtime*/) {
+  fail(ErrorCode::unsupported, "{} cannot be loaded: this build has no speech model", name);
+}
+
+std::string identity_of(const std::string& name, const Runtime& runtime) {
+  return local_identity(open_checkpoint(name, runtime.observer), runtime.precision);
+}
+
+}  // namespace vidask::models
