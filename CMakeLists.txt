@@ -40,3 +40,4 @@ add_subdirectory(src/answer)
 
 enable_testing()
 add_subdirectory(tests)
+add_subdirectory(bench)

@@ -1,0 +1,3 @@
+add_executable(model_driver EXCLUDE_FROM_ALL model_driver.cpp)
+target_link_libraries(model_driver PRIVATE vidask_models)
+target_compile_options(model_driver PRIVATE -O1)
