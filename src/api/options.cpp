@@ -9,6 +9,8 @@ namespace {
 
 using namespace api;
 
+constexpr double day = 24 * 3600;
+
 OptionTable operator+(OptionTable first, const OptionTable& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -47,10 +49,10 @@ OptionTable caption_options(Settings& settings) {
       frame_encoder(settings.models.frame_encoder),
       choice("sampling", "Caption where the picture changes, or every clip", sampling.method, {"adaptive", "dense"}),
       integer("budget", "The most captions for one video (default: no limit)", sampling.budget, {1, 1e7, true}),
-      seconds("max-gap", "Adaptive: the longest time between captions", sampling.max_gap, {1, media::max_duration}),
+      seconds("max-gap", "Adaptive: the longest time between captions", sampling.max_gap, {3, day}),
       seconds("clip-length", "Dense: the length of a clip", sampling.clip_seconds, {0.01, 3600}),
       seconds("stride", "Dense: from one clip's start to the next (default: the clip length)", sampling.stride_seconds,
-              {0.01, media::max_duration, true}),
+              {0.01, day, true}),
       integer("clip-frames", "Dense: the frames that a caption sees", sampling.frames_per_caption, {1, 64}),
       text("caption-prompt", "What the captioner is asked, in place of the built-in prompt", settings.captions.prompt),
       integer("caption-tokens", "The most tokens in a caption", settings.captions.max_tokens, {1, 2048}),
