@@ -12,6 +12,9 @@
 
 namespace vidask::media {
 
+inline constexpr double max_sample_rate = 1000;
+inline constexpr int max_spread_count = 1'000'000;
+
 // Each frame once, starting with the one on screen at `from`.
 struct EveryFrame {
   double from = 0;

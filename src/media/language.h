@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace vidask::media {
+
+// "en" for "en", "ENG", "en-US" or "English". Empty for what is not a language that we know.
+std::string language_code(std::string_view name);
+
+// Changes ASCII letters only.
+std::string lower_case(std::string_view text);
+
+}  // namespace vidask::media

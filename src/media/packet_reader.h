@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "media/container.h"
+
+namespace vidask::media {
+
+struct Packet {
+  Owned<AVPacket> data;
+  double time = 0;  // When it is shown or, failing that, decoded.
+  double end = 0;
+  std::optional<double> lost_from;  // The demuxer stepped over damage between that time and this packet.
+
+  bool is_key() const { return (data->flags & AV_PKT_FLAG_KEY) != 0; }
+  // Before the start of an edit: later frames depend on it, but it is never shown.
+  bool is_hidden() const { return (data->flags & AV_PKT_FLAG_DISCARD) != 0; }
+  bool has_exact_time() const { return data->pts != AV_NOPTS_VALUE; }
+};
+
+// One stream's packets in the order of decoding, on a clock that runs on where the file's own is reset.
+class PacketReader {
+ public:
+  PacketReader(Container& container, AVStream& stream);
+
+  std::optional<Packet> next();
+
+  bool can_seek() const;
+  // Goes to a keyframe at or before `time`, as far as the file's index can be trusted.
+  bool seek(double time);
+
+  // The usual length of a packet, in seconds.
+  double period() const { return period_; }
+  // The end of the latest packet so far.
+  double end() const { return end_.value_or(0); }
+  // Only once next() has returned nothing.
+  bool truncated() const;
+
+ private:
+  struct Clock {
+    double offset = 0;
+    std::optional<double> last;
+  };
+
+  bool read(AVPacket& packet);
+  void bridge_clock_jump(AVPacket& packet);
+
+  Container& container_;
+  AVStream& stream_;
+  double period_;
+  std::optional<double> end_;
+  bool complained_ = false;
+  bool last_was_cut_ = false;
+
+  std::map<int, Clock> clocks_;  // By stream.
+  double latest_offset_ = 0;
+  std::optional<double> latest_end_;  // Over all streams.
+};
+
+}  // namespace vidask::media
