@@ -57,7 +57,6 @@ class AdaptiveSource : public MomentSource {
       std::optional<Beat> beat = beats_.next();
       if (!beat) break;
       const std::optional<int> second = request_vector(*beat);
-      beat->on_second.reset();
       waiting_.push_back({std::move(*beat), second});
     }
     const Stopwatch watch;
@@ -69,15 +68,15 @@ class AdaptiveSource : public MomentSource {
   // Where nothing has moved, the last vector serves the planner. It is not stored for the later second, so the
   // complexity measure computes the true one if it is asked for.
   std::optional<int> request_vector(const Beat& beat) {
-    if (!beat.on_second) return std::nullopt;
-    const auto& [glimpse, seconds] = *beat.on_second;
-    const bool still = last_embedded_ && largest_difference(*last_embedded_, glimpse.thumbnail) <= levels_of_stillness;
+    if (beat.seconds.count() == 0) return std::nullopt;
+    const bool still =
+        last_embedded_ && largest_difference(*last_embedded_, beat.first.thumbnail) <= levels_of_stillness;
     if (!still) {
-      last_embedded_ = glimpse.thumbnail;
-      last_second_ = seconds.first;
-      vectors_.want(seconds.first, glimpse.frame);
+      last_embedded_ = beat.first.thumbnail;
+      last_second_ = beat.seconds.first;
+      vectors_.want(beat.seconds.first, beat.first.frame);
     }
-    if (still || seconds.past > seconds.first + 1) has_every_vector_ = false;
+    if (still || beat.seconds.count() > 1) has_every_vector_ = false;
     return last_second_;
   }
 

@@ -1,6 +1,7 @@
 #include "timeline/plan/beat_splitter.h"
 
 #include <cmath>
+#include <utility>
 
 namespace vidask::timeline {
 namespace {
@@ -26,7 +27,7 @@ std::vector<Beat> BeatSplitter::finish() {
 }
 
 void BeatSplitter::take(const Glimpse& glimpse, bool opens_shot) {
-  const auto [change, novelty] = events_.add(glimpse, opens_shot);
+  const auto [change, event_size] = events_.add(glimpse, opens_shot);
   const Beat::Opens opens = opens_shot                                ? Beat::Opens::shot
                             : change == EventDetector::Change::starts ? Beat::Opens::event
                             : change == EventDetector::Change::ends   ? Beat::Opens::calm
@@ -35,16 +36,15 @@ void BeatSplitter::take(const Glimpse& glimpse, bool opens_shot) {
   constexpr float leap_that_halves_clarity = 4;
   const float leap = std::abs(glimpse.brightness - std::exchange(last_brightness_, glimpse.brightness));
   const float clarity = glimpse.detail / (1 + leap / leap_that_halves_clarity);
+  const float novelty = glimpse.is_blank() ? 0 : event_size * glimpse.detail;
 
   // A video's first frame also stands for the time before it.
   const TimeSpan span{glimpse.frame.time(), glimpse.frame.end()};
   const WholeSeconds seconds = whole_seconds_in({open_ ? span.start : 0, span.end});
-  const bool on_second = seconds.first < seconds.past;
 
-  if (opens != Beat::Opens::nothing || on_second || span.start >= open_->span.start + Beat::longest_seconds) {
+  if (opens != Beat::Opens::nothing || seconds.count() > 0 || span.start >= open_->span.start + Beat::longest_seconds) {
     if (open_) ended_.push_back(std::move(*open_));
-    open_ = Beat{span, opens, glimpse, clarity, novelty};
-    if (on_second) open_->on_second.emplace(glimpse, seconds);
+    open_ = Beat{span, opens, glimpse, seconds, glimpse, clarity, novelty};
     return;
   }
   open_->span.end = span.end;

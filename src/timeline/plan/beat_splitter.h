@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "timeline/plan/event_detector.h"
@@ -14,6 +13,8 @@ namespace vidask::timeline {
 struct WholeSeconds {
   int first = 0;
   int past = 0;
+
+  int count() const { return past - first; }
 };
 
 // Up to a second of one shot: the unit that moments are made of.
@@ -23,11 +24,11 @@ struct Beat {
 
   TimeSpan span;
   Opens opens = Opens::nothing;
-  Glimpse best;       // The frame that shows it best.
-  float clarity = 0;  // Of that frame.
-  float novelty = 0;
-  // Its first frame, if that is on screen at a whole second.
-  std::optional<std::pair<Glimpse, WholeSeconds>> on_second;
+  Glimpse first;
+  WholeSeconds seconds;  // At which the first frame is on screen; no other frame of a beat is.
+  Glimpse best;          // The frame that shows it best.
+  float clarity = 0;     // Of that frame.
+  float novelty = 0;     // How well it shows the latest event.
 };
 
 // Turns every frame of a video into beats. Needs no model, so it can run on the decoding thread.

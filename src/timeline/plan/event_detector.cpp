@@ -13,10 +13,14 @@ constexpr float noise_levels = 12;        // A cell that changes by less has not
 constexpr float least_block_change = 40;  // Summed over a block's cells: one cell a lot, or a few a little.
 constexpr double background_seconds = 1;  // Slower change, such as daylight's, becomes background.
 constexpr double still_seconds = 2;
-constexpr double settling_seconds = 0.5;  // After a cut, the time it takes to learn what moves.
+constexpr double settling_seconds = 0.8;  // After a cut, the time it takes to learn what moves.
 constexpr double shortest_event_seconds = 0.5;
 constexpr float least_share_of_motion = 0.25F;  // In a busy scene only a large event stands out.
 constexpr float share_left_at_end = 0.1F;
+
+constexpr int least_peak_over_median = 8;
+constexpr float correlation_of_fade = 0.98F;
+constexpr float least_gain_of_fade = 0.04F;
 
 }  // namespace
 
@@ -27,15 +31,15 @@ EventDetector::Finding EventDetector::add(const Glimpse& glimpse, bool opens_sho
     last_active_.fill(-std::numeric_limits<double>::infinity());
     event_.reset();
     shot_start_ = time;
-  } else if (starts_event(change_from(background_, glimpse.thumbnail), time)) {
+  } else if (starts_event(glimpse)) {
     finding.change = Change::starts;
   }
 
   if (event_) {
     const Grid<float> change = change_from(event_->before, glimpse.thumbnail);
-    for (int block = 0; block < blocks; ++block) finding.novelty += event_->was_still[block] ? change[block] : 0;
-    event_->peak = std::max(event_->peak, finding.novelty);
-    if (finding.novelty < share_left_at_end * event_->peak) {
+    for (int block = 0; block < blocks; ++block) finding.size += event_->was_still[block] ? change[block] : 0;
+    event_->peak = std::max(event_->peak, finding.size);
+    if (finding.size < share_left_at_end * event_->peak) {
       finding.change = Change::ends;
       event_.reset();
     }
@@ -45,7 +49,9 @@ EventDetector::Finding EventDetector::add(const Glimpse& glimpse, bool opens_sho
   return finding;
 }
 
-bool EventDetector::starts_event(const Grid<float>& change, double time) {
+bool EventDetector::starts_event(const Glimpse& glimpse) {
+  const double time = glimpse.frame.time();
+  const Grid<float> change = change_from(background_, glimpse.thumbnail);
   const auto is_active = [](float levels) { return levels >= least_block_change; };
   if (std::ranges::none_of(change, is_active)) return false;
 
@@ -59,11 +65,27 @@ bool EventDetector::starts_event(const Grid<float>& change, double time) {
     last_active_[block] = time;
   }
   if (fresh == 0 || fresh < least_share_of_motion * restless || time - shot_start_ < settling_seconds ||
-      (event_ && time - event_->start < shortest_event_seconds)) {
+      (event_ && time - event_->start < shortest_event_seconds) || changes_as_a_whole(glimpse)) {
     return false;
   }
   event_ = Event{background_, still, time};
   return true;
+}
+
+// A fade, a dissolve or a move of the camera shows in a few blocks first, but is no event.
+bool EventDetector::changes_as_a_whole(const Glimpse& glimpse) const {
+  if (glimpse.is_blank()) return true;
+  Thumbnail before;
+  std::ranges::transform(background_[0], before.y.begin(), [](float level) { return std::lround(level); });
+  Thumbnail::Plane change;
+  std::ranges::transform(before.y, glimpse.thumbnail.y, change.begin(), [](int a, int b) { return std::abs(a - b); });
+  const auto median = change.begin() + change.size() / 2;
+  std::ranges::nth_element(change, median);
+  if (std::ranges::max(change) < least_peak_over_median * *median) return true;
+
+  // Most of a title card is black, and stays so as it fades.
+  return correlation(before, glimpse.thumbnail) > correlation_of_fade &&
+         std::abs(gain(before, glimpse.thumbnail) - 1) > least_gain_of_fade;
 }
 
 // The neighbours must be still too, or a thing that moves would be a new event in each block that it enters.

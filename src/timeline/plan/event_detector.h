@@ -14,7 +14,7 @@ class EventDetector {
   enum class Change { none, starts, ends };
   struct Finding {
     Change change = Change::none;
-    float novelty = 0;  // How much of the latest event shows in this frame.
+    float size = 0;  // How much of the latest event shows in this frame.
   };
 
   // `opens_shot` must be true for the first frame.
@@ -38,7 +38,8 @@ class EventDetector {
 
   static Grid<float> change_from(const Background& background, const media::Thumbnail& thumbnail);
   Grid<bool> still_blocks(double time) const;
-  bool starts_event(const Grid<float>& change, double time);
+  bool starts_event(const Glimpse& glimpse);
+  bool changes_as_a_whole(const Glimpse& glimpse) const;
   void learn(const media::Thumbnail& thumbnail, float share);
 
   Background background_{};

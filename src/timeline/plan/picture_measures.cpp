@@ -26,6 +26,12 @@ float mean_of(const Plane& plane) {
   return mean_over(cells, [&](int i) { return plane[i]; });
 }
 
+float covariance(const Plane& a, const Plane& b) {
+  // Makes two flat pictures count as the same pattern.
+  constexpr float noise = 1;
+  return mean_over(cells, [&](int i) { return a[i] * b[i]; }) - mean_of(a) * mean_of(b) + noise;
+}
+
 // How far the cells of `a` lie outside the range of the 3 x 3 cells around the same place in `b`.
 float mean_excess(const Plane& a, const Plane& b) {
   return mean_over(cells, [&](int i) {
@@ -52,7 +58,11 @@ Glimpse::Glimpse(media::Frame whole, const Thumbnail& small)
   detail = mean_over(cells - width, [&](int i) { return std::abs(y[i] - y[i + 1]) + std::abs(y[i] - y[i + width]); });
 }
 
-bool Glimpse::is_blank() const { return detail < 0.25F && (brightness < 20 || brightness > 230); }
+bool Glimpse::is_blank() const {
+  if (brightness > 28 && brightness < 225) return false;
+  const auto [darkest, brightest] = std::ranges::minmax(thumbnail.y);
+  return brightest - darkest < 24;
+}
 
 float difference(const Thumbnail& a, const Thumbnail& b) {
   float sum = 0;
@@ -75,21 +85,20 @@ float difference_beyond_motion(const Thumbnail& a, const Thumbnail& b) {
   return sum / 2;
 }
 
-float difference_from_mix(const Thumbnail& a, const Thumbnail& middle, const Thumbnail& b) {
-  float sum = 0;
-  for (const auto plane : planes) {
-    sum += mean_over(cells, [&](int i) { return std::abs((a.*plane)[i] + (b.*plane)[i] - 2 * (middle.*plane)[i]); });
-  }
-  return sum / 2;
+float distance_from_mix(const Thumbnail& a, const Thumbnail& middle, const Thumbnail& b) {
+  const auto spread = [](const auto& term) {
+    const int mean = static_cast<int>(std::lround(mean_over(cells, term)));
+    return mean_over(cells, [&](int i) { return std::abs(term(i) - mean); });
+  };
+  constexpr float noise = 2;
+  return (spread([&](int i) { return a.y[i] + b.y[i] - 2 * middle.y[i]; }) + noise) /
+         (spread([&](int i) { return a.y[i] - b.y[i]; }) + noise);
 }
 
 float correlation(const Thumbnail& a, const Thumbnail& b) {
-  const auto covariance = [](const Plane& p, const Plane& q) {
-    return mean_over(cells, [&](int i) { return p[i] * q[i]; }) - mean_of(p) * mean_of(q);
-  };
-  // Two flat pictures count as the same pattern.
-  constexpr float noise = 1;
-  return (covariance(a.y, b.y) + noise) / std::sqrt((covariance(a.y, a.y) + noise) * (covariance(b.y, b.y) + noise));
+  return covariance(a.y, b.y) / std::sqrt(covariance(a.y, a.y) * covariance(b.y, b.y));
 }
+
+float gain(const Thumbnail& a, const Thumbnail& b) { return std::sqrt(covariance(b.y, b.y) / covariance(a.y, a.y)); }
 
 }  // namespace vidask::timeline

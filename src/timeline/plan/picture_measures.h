@@ -28,11 +28,14 @@ int largest_difference(const media::Thumbnail& a, const media::Thumbnail& b);
 // The difference that a shift by one cell cannot explain.
 float difference_beyond_motion(const media::Thumbnail& a, const media::Thumbnail& b);
 
-// How far `middle` is from an even mix of `a` and `b`.
-float difference_from_mix(const media::Thumbnail& a, const media::Thumbnail& middle, const media::Thumbnail& b);
+// 0 when the pattern of `middle` is an even mix of the other two, and 1 when it is one of them.
+float distance_from_mix(const media::Thumbnail& a, const media::Thumbnail& middle, const media::Thumbnail& b);
 
 // Of the patterns of brightness: 1 for the same scene in any light, near 0 for unrelated ones.
 float correlation(const media::Thumbnail& a, const media::Thumbnail& b);
+
+// How many times stronger the pattern of `b` is than that of `a`.
+float gain(const media::Thumbnail& a, const media::Thumbnail& b);
 
 // Puts a difference on a scale that suits dark and bright footage alike: unrelated pictures come to about 0.5.
 inline float relative(float levels, float contrast_a, float contrast_b) {

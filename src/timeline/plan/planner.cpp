@@ -8,9 +8,10 @@ namespace {
 
 // Change runs from 0 to about 1, which is another scene altogether.
 constexpr float change_of_noise = 0.1F;
-constexpr float weight_of_picture = 1.0F;
 // Change times seconds: a large change earns a caption at once, and a small one if it lasts.
-constexpr double staleness_worth_a_caption = 1.0;
+constexpr double staleness_worth_a_caption = 1.4;
+// A moment may open in the middle of a fade or a dissolve.
+constexpr double settling_seconds = 0.7;
 
 // Each holds a decoded frame.
 constexpr std::size_t most_candidates = 5;
@@ -26,7 +27,9 @@ std::optional<PlannedMoment> Planner::add(const Beat& beat, const models::Embedd
                 beat.span.end + Beat::longest_seconds > open_->span.start + max_gap_)) {
     ended = finish();
   }
-  if (!open_) open_ = Open{beat.span, beat.opens, beat.best.thumbnail, beat.best.contrast};
+  if (!open_)
+    open_ = Open{beat.span,          beat.opens, beat.best.thumbnail,
+                 beat.best.contrast, {},         beat.best.is_blank() ? 0 : beat.span.length()};
   if (open_->meaning.empty()) open_->meaning = meaning;
   open_->span.end = beat.span.end;
   nominate(beat);
@@ -36,18 +39,21 @@ std::optional<PlannedMoment> Planner::add(const Beat& beat, const models::Embedd
 bool Planner::has_gone_stale(const Beat& beat, const models::Embedding& meaning) {
   // A blank neither needs a caption nor is a likeness of what follows it.
   if (beat.best.is_blank()) return false;
-  if (open_->contrast < 1) {
+  const bool settling = open_->seconds_shown < settling_seconds;
+  open_->seconds_shown += beat.span.length();
+  if (settling) {
     open_->thumbnail = beat.best.thumbnail;
     open_->contrast = beat.best.contrast;
-    open_->meaning = meaning;
+    if (!meaning.empty()) open_->meaning = meaning;
+    return false;
   }
   // The frame encoder sees only the middle of the picture; the thumbnail sees all of it, but not what it means.
-  float change = weight_of_picture *
-                 relative(difference(open_->thumbnail, beat.best.thumbnail), open_->contrast, beat.best.contrast);
+  float change = relative(difference(open_->thumbnail, beat.best.thumbnail), open_->contrast, beat.best.contrast);
   if (!meaning.empty() && !open_->meaning.empty())
     change = std::max(change, 1 - models::cosine(open_->meaning, meaning));
-  open_->staleness += std::max(0.0F, change - change_of_noise) * beat.span.length();
-  return open_->staleness > staleness_worth_a_caption;
+  open_->staleness += std::clamp(change - change_of_noise, 0.0F, 1.0F) * beat.span.length();
+  // A short beat is the last before a cut or an event, which will get a caption anyway.
+  return open_->staleness > staleness_worth_a_caption && beat.span.length() > settling_seconds;
 }
 
 void Planner::nominate(const Beat& beat) {

@@ -35,10 +35,11 @@ class Planner {
   struct Open {
     TimeSpan span;
     Beat::Opens opens = Beat::Opens::nothing;
-    // What it looked like at its start.
+    // What it looked like once it had settled.
     media::Thumbnail thumbnail;
     float contrast = 0;
     models::Embedding meaning;
+    double seconds_shown = 0;  // Not counting blanks.
     double staleness = 0;
     std::vector<Candidate> candidates;
   };

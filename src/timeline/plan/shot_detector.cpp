@@ -9,13 +9,19 @@ namespace {
 
 constexpr float least_cut = 0.15F;                // Relative difference.
 constexpr float least_cut_beyond_motion = 0.07F;  // Keeps a jerky pan from being a row of cuts.
-constexpr float cut_over_motion = 2.2F;           // Times the steps between the frames around it.
+constexpr float least_cut_between_blanks = 100;   // Levels: from black to white.
+// Times the steps between the frames around it. In fast action those are large too, so less is asked of the faster
+// side if the pictures are also unrelated.
+constexpr float cut_over_motion = 2.2F;
+constexpr float cut_over_fast_motion = 1.3F;
+constexpr float correlation_of_unrelated = 0.6F;
+
+constexpr float least_growth_of_fade = 1.3F;  // Of contrast, in two frames. After a flash there is none.
 
 constexpr double samples_a_second = 8;
 constexpr std::size_t longest_dissolve_samples = 16;
 constexpr float least_dissolve = 0.25F;
-constexpr float most_off_mix = 0.22F;  // Of the difference between the ends. A cut or a wipe is off by a half.
-constexpr float most_correlation = 0.6F;
+constexpr float most_distance_from_mix = 0.42F;
 constexpr double seconds_between_dissolves = 1;
 
 }  // namespace
@@ -36,7 +42,8 @@ void ShotDetector::decide() {
   if (cut || blank) sampled_.clear();
   const bool dissolved = !blank && ends_dissolve(now);
   // The blank of a fade is no shot of its own: it stays with the picture that fades.
-  const bool emerges = blank_frames_ == shortest_shot_frames && !blank && shot_has_picture_;
+  const bool fades_in = blank_frames_ > 0 && ahead_.back().contrast > least_growth_of_fade * now.contrast;
+  const bool emerges = !blank && shot_has_picture_ && (fades_in || blank_frames_ == shortest_shot_frames);
 
   const bool opens_shot = behind_.empty() || cut || dissolved || emerges;
   if (opens_shot) frames_in_shot_ = 0;
@@ -53,6 +60,9 @@ void ShotDetector::decide() {
 bool ShotDetector::is_cut() const {
   const Past& last = behind_.back();
   const Glimpse& now = ahead_.front();
+  // Any step is large beside the contrast of a blank.
+  if (blank_frames_ > 0 && now.is_blank() && difference(last.thumbnail, now.thumbnail) < least_cut_between_blanks)
+    return false;
   // A flash differs from the frame before it too, but only across a cut does every frame differ from every other.
   for (auto before = behind_.rbegin(); before != behind_.rend(); ++before) {
     for (const Glimpse& after : ahead_) {
@@ -68,9 +78,12 @@ bool ShotDetector::is_cut() const {
   }
   // The largest step is passed over, since a cut may come with a flash or a blended frame.
   std::ranges::sort(steps, std::greater());
-  return difference(last.thumbnail, now.thumbnail) > cut_over_motion * steps[1] &&
-         relative(difference_beyond_motion(last.thumbnail, now.thumbnail), last.contrast, now.contrast) >
-             least_cut_beyond_motion;
+  const float step = difference(last.thumbnail, now.thumbnail);
+  const bool stands_out = step > cut_over_motion * steps[1] ||
+                          (step > cut_over_fast_motion * steps[1] && step > cut_over_motion * steps[2] &&
+                           correlation(last.thumbnail, now.thumbnail) < correlation_of_unrelated);
+  return stands_out && relative(difference_beyond_motion(last.thumbnail, now.thumbnail), last.contrast, now.contrast) >
+                           least_cut_beyond_motion;
 }
 
 // In a dissolve, the picture halfway between two unrelated ones is their mix.
@@ -86,10 +99,10 @@ bool ShotDetector::ends_dissolve(const Glimpse& now) {
     const Past& start = sampled_[newest - length];
     const float levels = difference(start.thumbnail, now.thumbnail);
     if (relative(levels, start.contrast, now.contrast) > least_dissolve &&
-        difference_from_mix(start.thumbnail, sampled_[newest - length / 2].thumbnail, now.thumbnail) <
-            most_off_mix * levels &&
+        distance_from_mix(start.thumbnail, sampled_[newest - length / 2].thumbnail, now.thumbnail) <
+            most_distance_from_mix &&
         std::min(start.contrast, now.contrast) > std::max(start.contrast, now.contrast) / 4 &&
-        correlation(start.thumbnail, now.thumbnail) < most_correlation) {
+        correlation(start.thumbnail, now.thumbnail) < correlation_of_unrelated) {
       return time - std::exchange(last_blend_, time) > seconds_between_dissolves;
     }
   }
