@@ -8,6 +8,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/error.h"
+
 namespace vidask::net::hub_settings {
 namespace {
 
@@ -67,7 +69,11 @@ fs::path cache() {
 std::string endpoint() {
   std::string url = trimmed(environment_variable("HF_ENDPOINT"));
   while (url.ends_with('/')) url.pop_back();
-  return url.empty() ? "https://huggingface.co" : url;
+  if (url.empty()) return "https://huggingface.co";
+  if (!url.starts_with("https://") && !url.starts_with("http://")) {
+    fail(ErrorCode::usage, "HF_ENDPOINT must start with https:// or http://");
+  }
+  return url;
 }
 
 std::string token() {

@@ -158,6 +158,8 @@ TEST_F(Download, RefusalsNameTheirCause) {
   EXPECT_THAT(refuse(404, "RevisionNotFound"), fails_with(ErrorCode::not_found, "no revision main"));
   EXPECT_THAT(refuse(404, "EntryNotFound"), fails_with(ErrorCode::not_found, "no config.json"));
   EXPECT_THAT(refuse(200, ""), fails_with(ErrorCode::bad_input, "does not answer as a model hub"));
+  set("HF_ENDPOINT", "127.0.0.1");
+  EXPECT_THAT(downloading(), fails_with(ErrorCode::usage, "HF_ENDPOINT"));
   EXPECT_THAT(hub.requests(), SizeIs(5));
 }
 
