@@ -108,7 +108,7 @@ std::string environment_variable(const char* name) {
 }
 
 fs::path home_folder() {
-  const std::string home = environment_variable("HOME");
+  std::string home = environment_variable("HOME");
   if (home.empty()) fail(ErrorCode::usage, "HOME is not set, so there is no folder for models and timelines");
   return home;
 }

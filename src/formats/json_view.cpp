@@ -12,10 +12,9 @@ namespace vidask {
 namespace dom = simdjson::dom;
 
 struct JsonViewAccess {
-  static JsonView view(dom::element element, const fs::path* source) {
+  static JsonView view(dom::element element) {
     JsonView view;
     view.element_ = std::bit_cast<decltype(view.element_)>(element);
-    view.source_ = source;
     return view;
   }
   static dom::element element(const JsonView& view) { return std::bit_cast<dom::element>(view.element_); }
@@ -24,7 +23,7 @@ struct JsonViewAccess {
   static Type as(const JsonView& view, std::string_view type_name) {
     Type value{};
     if (view.is_null() || element(view).get(value) != simdjson::SUCCESS) {
-      fail(ErrorCode::bad_input, "{} lacks {} where one is needed", view.source_->string(), type_name);
+      fail(ErrorCode::bad_input, "{} is missing where one is needed", type_name);
     }
     return value;
   }
@@ -39,7 +38,11 @@ void JsonView::read(const fs::path& path, const std::function<void(JsonView)>& u
   if (const simdjson::error_code error = parser.parse(text).get(root)) {
     fail(ErrorCode::bad_input, "{} is not valid JSON: {}", path.string(), simdjson::error_message(error));
   }
-  use(Access::view(root, &path));
+  try {
+    use(Access::view(root));
+  } catch (const Error& error) {
+    fail(error.code(), "{}: {}", path.string(), error.what());
+  }
 }
 
 bool JsonView::is_null() const { return element_ == decltype(element_){} || Access::element(*this).is_null(); }
@@ -49,7 +52,7 @@ bool JsonView::is_text() const { return !is_null() && Access::element(*this).is_
 JsonView JsonView::operator[](std::string_view key) const {
   dom::element member;
   const bool found = !is_null() && Access::as<dom::object>(*this, "an object")[key].get(member) == simdjson::SUCCESS;
-  return Access::view(found ? member : dom::element(), source_);
+  return Access::view(found ? member : dom::element());
 }
 
 std::string_view JsonView::text() const { return Access::as<std::string_view>(*this, "a string"); }
@@ -63,15 +66,15 @@ std::size_t JsonView::size() const { return Access::as<dom::array>(*this, "an ar
 JsonView JsonView::at(std::size_t index) const {
   dom::element element;
   const bool found = Access::as<dom::array>(*this, "an array").at(index).get(element) == simdjson::SUCCESS;
-  return Access::view(found ? element : dom::element(), source_);
+  return Access::view(found ? element : dom::element());
 }
 
 void JsonView::for_each_element(const std::function<void(JsonView)>& visit) const {
-  for (const dom::element element : Access::as<dom::array>(*this, "an array")) visit(Access::view(element, source_));
+  for (const dom::element element : Access::as<dom::array>(*this, "an array")) visit(Access::view(element));
 }
 
 void JsonView::for_each_member(const std::function<void(std::string_view, JsonView)>& visit) const {
-  for (const auto [key, value] : Access::as<dom::object>(*this, "an object")) visit(key, Access::view(value, source_));
+  for (const auto [key, value] : Access::as<dom::object>(*this, "an object")) visit(key, Access::view(value));
 }
 
 }  // namespace vidask

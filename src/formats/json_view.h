@@ -12,7 +12,7 @@ namespace vidask {
 // something that its type does not have throws ErrorCode::bad_input.
 class JsonView {
  public:
-  // The views, and the text that they give, last until `use` returns.
+  // The views, and the text that they give, last until `use` returns. Errors from `use` gain the file's name.
   static void read(const std::filesystem::path& path, const std::function<void(JsonView)>& use);
 
   bool is_null() const;
@@ -35,7 +35,6 @@ class JsonView {
  private:
   friend struct JsonViewAccess;
   std::array<std::uintptr_t, 2> element_{};  // The parser's handle, whose header is slow to compile.
-  const std::filesystem::path* source_ = nullptr;
 };
 
 }  // namespace vidask

@@ -22,8 +22,7 @@ class PartialFile {
  public:
   PartialFile(fs::path path, const Download& expected, const Observer& observer)
       : path_(std::move(path)), expected_(expected), digest_(empty_digest()) {
-    check(file_ != nullptr);
-    std::rewind(file_.get());
+    check(file_ != nullptr && std::fseek(file_.get(), 0, SEEK_SET) == 0);
     std::string part(1 << 20, '\0');
     while (const std::size_t count = std::fread(part.data(), 1, part.size(), file_.get())) {
       observer.throw_if_cancelled();

@@ -12,7 +12,7 @@ namespace {
 
 bool is_hex(std::string_view text) { return text.find_first_not_of("0123456789abcdef") == std::string_view::npos; }
 
-const std::string& checked(const std::string& text, bool (*is_valid)(std::string_view), std::string_view kind) {
+std::string checked(const std::string& text, bool (*is_valid)(std::string_view), std::string_view kind) {
   if (!is_valid(text)) fail(ErrorCode::bad_input, "a model's {} is malformed, or leads out of its folder", kind);
   return text;
 }

@@ -42,9 +42,8 @@ Tokenizer::Tokenizer(const fs::path& tokenizer_json) {
     try {
       parts_ = std::make_unique<Parts>(root, check_kind(root), tokenizer_json);
     } catch (const Error& error) {
-      if (error.code() != ErrorCode::unsupported) fail(error.code(), "{}: {}", tokenizer_json.string(), error.what());
-      fail(ErrorCode::unsupported, "{} declares {}; vidask supports byte-level BPE and BERT's WordPiece",
-           tokenizer_json.string(), error.what());
+      if (error.code() != ErrorCode::unsupported) throw;
+      fail(ErrorCode::unsupported, "declares {}; vidask supports byte-level BPE and BERT's WordPiece", error.what());
     }
   });
 }
