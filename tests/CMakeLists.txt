@@ -16,6 +16,16 @@ function(vidask_tests folder)
   gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
+# run_on_older_cpus(FOLDER isa...): runs FOLDER_tests again with the kernels capped at each instruction set.
+function(run_on_older_cpus folder)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    foreach(isa IN LISTS ARGN)
+      add_test(NAME ${folder}.with_${isa} COMMAND ${folder}_tests)
+      set_tests_properties(${folder}.with_${isa} PROPERTIES ENVIRONMENT ONEDNN_MAX_CPU_ISA=${isa})
+    endforeach()
+  endif()
+endfunction()
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder IN LISTS folders)
   cmake_path(GET folder PARENT_PATH folder)

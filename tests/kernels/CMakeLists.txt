@@ -1,0 +1,2 @@
+vidask_tests(kernels vidask_nn)
+run_on_older_cpus(kernels AVX512_CORE AVX2_VNNI AVX2 SSE41)
