@@ -1,0 +1,5 @@
+vidask_tests(local_models vidask_models)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_test(NAME local_models.with_AVX2 COMMAND local_models_tests --gtest_filter=*Fast*)
+  set_tests_properties(local_models.with_AVX2 PROPERTIES ENVIRONMENT ONEDNN_MAX_CPU_ISA=AVX2)
+endif()
