@@ -11,7 +11,7 @@
 namespace vidask::timeline {
 namespace {
 
-constexpr std::string_view default_prompt = "Describe what is shown in one short sentence.";
+constexpr std::string_view default_prompt = "Describe what is shown in one very short sentence.";
 
 std::string_view prompt_of(const CaptionSettings& settings) {
   return settings.prompt.empty() ? default_prompt : settings.prompt;
@@ -56,8 +56,9 @@ void end_sensibly(std::vector<std::string>& words) {
 
 models::ChatRequest caption_request(const CaptionSettings& settings, const std::vector<models::EncodedImage>& images,
                                     int attempt) {
-  models::Message message{.parts = {images.begin(), images.end()}};
-  message.parts.emplace_back(std::string(prompt_of(settings)));
+  // The text is the same for every caption, so in front it is computed once.
+  models::Message message{.parts = {std::string(prompt_of(settings))}};
+  message.parts.insert(message.parts.end(), images.begin(), images.end());
   models::ChatRequest request{.messages = {std::move(message)}, .max_tokens = settings.max_tokens};
   if (attempt > 0) request.sampling = {.temperature = 0.7F, .top_p = 0.9F, .seed = static_cast<std::uint64_t>(attempt)};
   return request;
