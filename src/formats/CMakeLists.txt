@@ -2,6 +2,9 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(simdjson REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET uchardet)
+find_library(iconv_library iconv REQUIRED)
 
-vidask_layer(formats USES base LIBRARIES OpenSSL::Crypto PkgConfig::xxhash simdjson::simdjson)
+vidask_layer(formats USES base LIBRARIES OpenSSL::Crypto PkgConfig::xxhash simdjson::simdjson
+  PkgConfig::uchardet ${iconv_library})
 target_link_libraries(vidask_formats PUBLIC nlohmann_json::nlohmann_json)

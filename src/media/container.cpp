@@ -16,6 +16,7 @@ namespace {
 constexpr auto playlist_formats = std::to_array<std::string_view>({"concat", "dash", "hls", "imf", "sdp"});
 // FFmpeg would draw these text files as a terminal shows them.
 constexpr auto text_art_formats = std::to_array<std::string_view>({"adf", "bin", "idf", "tty", "xbin"});
+constexpr auto sample_counting_formats = std::to_array<std::string_view>({"flac", "mp3"});
 
 bool is_one_of(const AVInputFormat& format, std::span<const std::string_view> names) {
   return std::ranges::find(names, format.name) != names.end();
@@ -122,7 +123,9 @@ std::optional<double> Container::declared_end() const {
 }
 
 std::optional<double> Container::declared_end(const AVStream& stream) const {
-  if (!declares_lengths() || stream.duration == AV_NOPTS_VALUE || stream.nb_frames == 0) return std::nullopt;
+  // With no count behind it, a stream's length is only a copy of the file's.
+  const bool counted = stream.nb_frames > 0 || is_one_of(*format_->iformat, sample_counting_formats);
+  if (!declares_lengths() || stream.duration == AV_NOPTS_VALUE || !counted) return std::nullopt;
   const double start = stream.start_time == AV_NOPTS_VALUE ? 0 : seconds(stream, stream.start_time);
   return if_plausible(start + static_cast<double>(stream.duration) * av_q2d(stream.time_base));
 }

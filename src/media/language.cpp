@@ -26,12 +26,18 @@ constexpr std::string_view languages =
     " tt tat tatar | uk ukr ukrainian | ur urd urdu | uz uzb uzbek | vi vie vietnamese | yi yid yiddish |"
     " yo yor yoruba | yue cantonese | zh zho chi chs cht chinese | zu zul zulu |";
 
+bool looks_like_code(const std::string& word) {
+  constexpr std::string_view no_language = "mis mul und unk zxx";
+  const bool letters = std::ranges::all_of(word, [](char c) { return c >= 'a' && c <= 'z'; });
+  return letters && (word.size() == 2 || (word.size() == 3 && no_language.find(word) == std::string_view::npos));
+}
+
 }  // namespace
 
 std::string language_code(std::string_view name) {
   const std::string word = lower_case(name.substr(0, name.find_first_of("-_ |")));
   const std::size_t found = languages.find(" " + word + " ");
-  if (found == std::string_view::npos) return "";
+  if (found == std::string_view::npos) return looks_like_code(word) ? word : "";
   const std::string_view entry = languages.substr(languages.rfind('|', found) + 2);
   return std::string(entry.substr(0, entry.find(' ')));
 }

@@ -5,7 +5,8 @@
 
 namespace vidask::media {
 
-// "en" for "en", "ENG", "en-US" or "English". Empty for what is not a language that we know.
+// "en" for "en", "ENG", "en-US" or "English". A rarer language keeps its code of two or three letters.
+// Empty for anything else.
 std::string language_code(std::string_view name);
 
 // Changes ASCII letters only.

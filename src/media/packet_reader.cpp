@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
+#include <string_view>
 #include <utility>
 
 #include "base/error.h"
@@ -15,6 +16,12 @@ double usual_period(const Container& container, AVStream& stream) {
   constexpr double fallback = 0.04;
   const AVRational rate = av_guess_frame_rate(&container.format(), &stream, nullptr);
   return rate.num > 0 && rate.den > 0 ? 1 / av_q2d(rate) : fallback;
+}
+
+// A WAV written to a pipe claims the greatest length, so its last packet always seems cut.
+bool is_wav_of_no_length(AVFormatContext& format) {
+  if (std::string_view(format.iformat->name) != "wav" || avio_seek(format.pb, 4, SEEK_SET) < 0) return false;
+  return avio_rl32(format.pb) == UINT32_MAX;
 }
 
 }  // namespace
@@ -116,7 +123,7 @@ bool PacketReader::seek(double time) {
 bool PacketReader::truncated() const {
   constexpr double header_slack = 1;  // Writers round lengths, and count padding in them.
   const std::optional<double> own_end = container_.declared_end(stream_);
-  if (last_was_cut_) return true;
+  if (last_was_cut_) return !is_wav_of_no_length(container_.format());
   if (!complained_) return own_end && end() < *own_end - header_slack;
   // Junk after a complete file draws a complaint too.
   const std::optional<double> declared = own_end ? own_end : container_.declared_end();

@@ -22,7 +22,9 @@ struct SubtitleTrack {
   bool operator==(const SubtitleTrack&) const = default;
 };
 
-// The files beside the video (film.srt, film.en.vtt, FILM.ASS) in order of name, then the tracks inside it.
+// The files beside the video (film.srt, film.en.vtt, FILM.ASS) in order of name. Does not open the video.
+std::vector<SubtitleTrack> find_subtitle_files(const fs::path& video);
+// Those files, then the tracks inside the video.
 std::vector<SubtitleTrack> find_subtitle_tracks(const fs::path& video);
 
 // The track that can stand in for a transcript: one in the spoken language, or failing that one of no stated language.

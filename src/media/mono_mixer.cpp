@@ -1,0 +1,103 @@
+#include "media/mono_mixer.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "base/error.h"
+#include "media/audio_reader.h"
+
+namespace vidask::media {
+namespace {
+
+// The mix's share of the louder channel's energy. It is a quarter when the other channel is silent, so less than that
+// means that the two oppose each other. The two bounds keep the choice from flickering.
+constexpr double starts_cancelling = 0.05;
+constexpr double stops_cancelling = 0.2;
+
+// Files of floats can hold anything.
+float in_range(float sample) { return std::isnan(sample) ? 0 : std::clamp(sample, -1.0F, 1.0F); }
+
+}  // namespace
+
+bool MonoMixer::suits(const AVFrame& frame) const {
+  return format_ && frame.format == format_->format && frame.sample_rate == format_->sample_rate &&
+         av_channel_layout_compare(&frame.ch_layout, &format_->ch_layout) == 0;
+}
+
+void MonoMixer::start(const AVFrame& frame) {
+  if (!suits(frame)) {
+    format_ = own(av_frame_alloc());
+    format_->format = frame.format;
+    format_->sample_rate = frame.sample_rate;
+    checked(av_channel_layout_copy(&format_->ch_layout, &frame.ch_layout));
+
+    AVChannelLayout mono{}, front{};
+    av_channel_layout_default(&mono, 1);
+    av_channel_layout_default(&front, std::min(frame.ch_layout.nb_channels, 2));
+    const auto make = [&](const AVChannelLayout& to, int to_rate, const AVChannelLayout& from, int from_format) {
+      SwrContext* made = nullptr;
+      checked(swr_alloc_set_opts2(&made, &to, AV_SAMPLE_FMT_FLTP, to_rate, &from,
+                                  static_cast<AVSampleFormat>(from_format), frame.sample_rate, 0, nullptr));
+      return own(made);
+    };
+    to_stereo_ =
+        make(front, frame.sample_rate, frame.ch_layout.nb_channels <= 2 ? front : frame.ch_layout, frame.format);
+    resampler_ = make(mono, audio_sample_rate, mono, AV_SAMPLE_FMT_FLTP);
+    checked(swr_init(to_stereo_.get()));
+  }
+  checked(swr_init(resampler_.get()));
+}
+
+std::span<const float> MonoMixer::convert(const AVFrame& frame) {
+  left_.resize(frame.nb_samples);
+  right_.resize(frame.nb_samples);
+  const std::array planes{reinterpret_cast<std::uint8_t*>(left_.data()),
+                          reinterpret_cast<std::uint8_t*>(right_.data())};
+  checked(swr_convert(to_stereo_.get(), planes.data(), frame.nb_samples, frame.extended_data, frame.nb_samples));
+  if (frame.ch_layout.nb_channels > 1) mix_into_left(frame.sample_rate);
+  return resample(left_.data(), frame.nb_samples);
+}
+
+std::span<const float> MonoMixer::flush() { return resampler_ ? resample(nullptr, 0) : std::span<const float>(); }
+
+void MonoMixer::mix_into_left(int rate) {
+  float left = 0, right = 0, product = 0;
+  for (std::size_t i = 0; i < left_.size(); ++i) {
+    left += left_[i] * left_[i];
+    right += right_[i] * right_[i];
+    product += left_[i] * right_[i];
+  }
+  if (std::isfinite(left + right)) {
+    const double kept = std::exp(-2.0 * static_cast<double>(left_.size()) / rate);
+    left_energy_ = left_energy_ * kept + left;
+    right_energy_ = right_energy_ * kept + right;
+    mix_energy_ = mix_energy_ * kept + (left + right + 2 * product) / 4;
+  }
+  cancelling_ =
+      mix_energy_ < std::max(left_energy_, right_energy_) * (cancelling_ ? stops_cancelling : starts_cancelling);
+  // Channels that cancel are alike in strength, so either will do.
+  if (cancelling_) return;
+  for (std::size_t i = 0; i < left_.size(); ++i) left_[i] = (left_[i] + right_[i]) / 2;
+}
+
+std::span<const float> MonoMixer::resample(const float* mono, int count) {
+  output_.resize(checked(swr_get_out_samples(resampler_.get(), count)));
+  const auto* in = reinterpret_cast<const std::uint8_t*>(mono);
+  auto* out = reinterpret_cast<std::uint8_t*>(output_.data());
+  output_.resize(
+      checked(swr_convert(resampler_.get(), &out, static_cast<int>(output_.size()), in ? &in : nullptr, count)));
+  std::ranges::transform(output_, output_.begin(), in_range);
+  return output_;
+}
+
+int MonoMixer::checked(int status) const {
+  if (status < 0) {
+    fail(ErrorCode::unsupported, "{}: cannot convert sound of {} channels at {} Hz: {}", file_name_,
+         format_->ch_layout.nb_channels, format_->sample_rate, error_text(status));
+  }
+  return status;
+}
+
+}  // namespace vidask::media
