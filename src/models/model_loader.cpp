@@ -4,6 +4,7 @@
 #include "models/local/bert.h"
 #include "models/local/dinov2.h"
 #include "models/local/smolvlm.h"
+#include "models/speech/whisper_transcriber.h"
 
 namespace vidask::models {
 namespace {
@@ -34,8 +35,8 @@ std::unique_ptr<TextEncoder> load_text_encoder(const std::string& name, const Ru
   return load_bert(open_as(name, runtime, "a text encoder", "BERT sentence encoders, such as MiniLM", {"bert"}));
 }
 
-std::unique_ptr<Transcriber> load_transcriber(const std::string& name, const Runtime& /*runtime*/) {
-  fail(ErrorCode::unsupported, "{} cannot be loaded: this build has no speech model", name);
+std::unique_ptr<Transcriber> load_transcriber(const std::string& name, const Runtime& runtime) {
+  return load_whisper(open_as(name, runtime, "a transcriber", "Whisper", {"whisper"}));
 }
 
 std::string identity_of(const std::string& name, const Runtime& runtime) {

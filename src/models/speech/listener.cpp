@@ -1,0 +1,205 @@
+#include "models/speech/listener.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace vidask::models {
+namespace {
+
+constexpr int most_retries = 2;
+constexpr float temperature_per_retry = 0.3F;
+constexpr double enough_voice_seconds = 0.5;
+
+// Mean log-probabilities of a token. Speech is mostly above -0.5, and a line written for music or noise below -1.7.
+constexpr float hopeless = -2;
+constexpr float plausible = -1.5F;
+constexpr float convincing = -1;
+
+// The decoder's steps are bound by memory, so a batch shares the reading of its weights. Each window of it holds the
+// encoder's keys and values for every layer.
+int batch_size_for(const nn::Decoder& decoder) {
+  constexpr int most_values = 256 << 20;
+  const nn::TransformerShape& shape = decoder.transformer.shape();
+  return std::clamp(most_values / (2 * Whisper::positions) / shape.layers / shape.width, 2, 16);
+}
+
+int index_of_most(const std::vector<double>& values) {
+  return static_cast<int>(std::ranges::max_element(values) - values.begin());
+}
+
+Span positions_of(const Line& line) { return {chunks_in(line.time.start), chunks_in(line.time.end)}; }
+
+std::string trimmed(const std::string& text) {
+  const std::size_t first = text.find_first_not_of(" \n");
+  return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \n") + 1 - first);
+}
+
+}  // namespace
+
+struct Listener::Reading : Job {
+  std::shared_ptr<const nn::Source> source;
+  double voice = 0;               // Seconds.
+  std::vector<double> languages;  // Probabilities.
+  int language = 0;
+  std::optional<LineWriter> writer;
+};
+
+Listener::Listener(const Whisper& whisper, const WhisperTokens& tokens, ThreadPool& pool,
+                   const ListeningOptions& options)
+    : whisper_(whisper),
+      tokens_(tokens),
+      pool_(pool),
+      detect_voice_(options.detect_voice),
+      batch_size_(batch_size_for(whisper.decoder())),
+      generator_(whisper.decoder(), pool, batch_size_),
+      votes_(tokens.languages.size()),
+      seconds_written_(tokens.languages.size()) {
+  if (!options.language.empty()) given_language_ = tokens.language_named(options.language);
+}
+
+std::string Listener::language() const {
+  const int most = index_of_most(seconds_written_);
+  return seconds_written_[most] > 0 ? tokens_.languages[most].code : "";
+}
+
+std::vector<Segment> Listener::listen(const Stretch& stretch) {
+  stretch_ = stretch;
+  const std::vector<Span> spans = detect_voice_ ? voiced_spans(stretch.chunks) : audible_spans(stretch.chunks);
+  // What the detector rejected gets windows of its own, so that it cannot lead the reading of sure speech astray.
+  for (const std::vector<Span>& kind : {spans, loud_spans(stretch.chunks, spans)}) {
+    for (const Window& window : pack_windows(kind, stretch.chunks)) jobs_.push_back({window});
+  }
+  while (!jobs_.empty()) {
+    std::vector<Reading> batch;
+    for (; !jobs_.empty() && std::ssize(batch) < batch_size_; jobs_.pop_front()) batch.push_back({jobs_.front()});
+    read(batch);
+    for (const Reading& reading : batch) review(reading);
+  }
+  std::ranges::stable_sort(segments_, {}, &Segment::start);
+  return std::exchange(segments_, {});
+}
+
+void Listener::read(std::span<Reading> batch) {
+  for (Reading& reading : batch) {
+    reading.voice = voice_in(reading.window.pieces());
+    reading.source = std::make_shared<nn::Source>(whisper_.encode(pool_, reading.window.samples(stretch_.samples)));
+  }
+  if (!given_language_) weigh_languages(batch);
+  auto next = batch.begin();
+  generator_.run(
+      [&]() -> std::optional<nn::Generation> {
+        if (next == batch.end()) return std::nullopt;
+        Reading& reading = *next++;
+        reading.language = language_for(reading);
+        std::vector<int> prompt = tokens_.prompt(reading.language);
+        reading.writer = {
+            tokens_,
+            {.seconds = reading.window.size() * chunk_seconds,
+             .most_tokens = whisper_.decoder().position_embeddings.rows - static_cast<int>(prompt.size()),
+             .temperature = temperature_per_retry * static_cast<float>(reading.retries),
+             .hopeless_log_probability =
+                 detect_voice_ && reading.voice < enough_voice_seconds ? std::optional(hopeless) : std::nullopt}};
+        return nn::Generation{.prompt = {std::move(prompt)},
+                              .source = std::move(reading.source),
+                              .choose = [&reading](std::span<float> logits) { return reading.writer->choose(logits); },
+                              .on_end = [](auto) {}};
+      },
+      {});
+}
+
+// The token after the first tells the language.
+void Listener::weigh_languages(std::span<Reading> batch) {
+  auto next = batch.begin();
+  generator_.run(
+      [&]() -> std::optional<nn::Generation> {
+        if (next == batch.end()) return std::nullopt;
+        Reading& reading = *next++;
+        const auto weigh = [this, &reading](std::span<float> logits) {
+          std::vector<float> scores;
+          for (const WhisperTokens::Language& language : tokens_.languages) scores.push_back(logits[language.token]);
+          const float total = kernels::log_sum_exp(scores);
+          for (const float score : scores) reading.languages.push_back(std::exp(score - total));
+          return std::nullopt;
+        };
+        return nn::Generation{
+            .prompt = {{tokens_.start}}, .source = reading.source, .choose = weigh, .on_end = [](auto) {}};
+      },
+      {});
+  for (const Reading& reading : batch) {
+    for (std::size_t i = 0; i < votes_.size(); ++i) votes_[i] += reading.voice * reading.languages[i];
+  }
+}
+
+int Listener::language_for(const Reading& reading) const {
+  if (given_language_) return *given_language_;
+  const int own = index_of_most(reading.languages);
+  const int usual = index_of_most(votes_);
+  // A recording may change its language, but a window that is short or unclear follows the others.
+  const bool clear = reading.languages[own] > 0.9 && (reading.voice >= 3 || !detect_voice_);
+  return clear || votes_[usual] == 0 ? own : usual;
+}
+
+double Listener::voice_in(std::span<const Span> spans) const {
+  double seconds = 0;
+  for (const Span& span : spans) seconds += voice_seconds(stretch_.chunks, span);
+  return seconds;
+}
+
+// A line that covers pieces from far apart cannot be given one time, so they are heard again in separate windows.
+bool Listener::split_at_distant_joins(const Reading& reading) {
+  constexpr int distant = chunks_in(2);
+  std::vector<int> breaks;
+  for (const Line& line : reading.writer->lines()) {
+    const std::vector<Span> parts = reading.window.locate(positions_of(line));
+    if (!believes(reading, line, voice_in(parts))) continue;
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+      if (parts[i].begin - parts[i - 1].end > distant) breaks.push_back(parts[i].begin);
+    }
+  }
+  if (breaks.empty()) return false;
+  std::vector<Span> pieces;
+  for (const Span& piece : reading.window.pieces()) {
+    if (std::ranges::count(breaks, piece.begin) > 0) jobs_.push_back({Window(std::exchange(pieces, {}))});
+    pieces.push_back(piece);
+  }
+  jobs_.push_back({Window(std::move(pieces))});
+  return true;
+}
+
+// Whisper writes for any sound, so the less the detector heard, the surer Whisper must be. Its own probability of no
+// speech is of no use here: music often gets less than speech does.
+bool Listener::believes(const Reading& reading, const Line& line, double voice) const {
+  const float own = line.mean_log_probability();
+  if (voice >= enough_voice_seconds) return own > hopeless;
+  // An invented line grows likelier each time that it is repeated, so the whole window must hold up too.
+  const float least = std::min(own, reading.writer->mean_log_probability());
+  if (!detect_voice_) return least > plausible;
+  constexpr std::size_t fewest_tokens_alone = 5;
+  return least > convincing && (reading.voice >= enough_voice_seconds || line.tokens.size() >= fewest_tokens_alone);
+}
+
+void Listener::review(const Reading& reading) {
+  if (split_at_distant_joins(reading)) return;
+  int done = 0;
+  for (const Line& line : reading.writer->lines()) {
+    done = positions_of(line).end;
+    const std::vector<Span> parts = reading.window.locate(positions_of(line));
+    std::string text = trimmed(tokens_.tokenizer.decode(line.tokens));
+    if (text.empty() || !believes(reading, line, voice_in(parts))) continue;
+    const Segment& segment =
+        segments_.emplace_back(parts.front().begin * chunk_seconds, parts.back().end * chunk_seconds, std::move(text));
+    seconds_written_[reading.language] += segment.end - segment.start;
+  }
+
+  // Whisper may stop before the speech does, or fall into a loop.
+  const Window rest(reading.window.parts({done, reading.window.size()}));
+  if (voice_in(rest.pieces()) < 1) return;
+  if (done > 0) {
+    jobs_.push_back({rest});
+  } else if (reading.retries < most_retries) {
+    jobs_.push_back({rest, reading.retries + 1});
+  }
+}
+
+}  // namespace vidask::models

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/speech/line_writer.h"
+#include "models/speech/whisper.h"
+#include "models/speech/window.h"
+
+namespace vidask::models {
+
+// Some minutes of a recording: chunk_samples of `samples` for each of `chunks`.
+struct Stretch {
+  std::span<const float> samples;
+  std::span<const Chunk> chunks;
+};
+
+// Turns the stretches of one recording into text. Only the evidence for its language passes from one to the next.
+class Listener {
+ public:
+  Listener(const Whisper& whisper, const WhisperTokens& tokens, ThreadPool& pool, const ListeningOptions& options);
+
+  // In order, with times that count from the stretch's start.
+  std::vector<Segment> listen(const Stretch& stretch);
+  // Empty until there is text.
+  std::string language() const;
+
+ private:
+  struct Job {
+    Window window;
+    int retries = 0;  // How often it has been tried in vain.
+  };
+  struct Reading;
+
+  void read(std::span<Reading> batch);
+  void weigh_languages(std::span<Reading> batch);
+  int language_for(const Reading& reading) const;
+  bool split_at_distant_joins(const Reading& reading);
+  bool believes(const Reading& reading, const Line& line, double voice) const;
+  void review(const Reading& reading);
+  double voice_in(std::span<const Span> spans) const;
+
+  const Whisper& whisper_;
+  const WhisperTokens& tokens_;
+  ThreadPool& pool_;
+  bool detect_voice_;
+  std::optional<int> given_language_;
+  int batch_size_;
+  nn::Generator generator_;
+  std::vector<double> votes_;            // For each language, from the sound.
+  std::vector<double> seconds_written_;  // In each language.
+
+  Stretch stretch_;
+  std::deque<Job> jobs_;
+  std::vector<Segment> segments_;
+};
+
+}  // namespace vidask::models
