@@ -34,9 +34,9 @@ add_subdirectory(src/timeline)
 
 add_subdirectory(src/answer)
 
-# api
+add_subdirectory(src/api)
 
-# cli
+add_subdirectory(src/cli)
 
 enable_testing()
 add_subdirectory(tests)

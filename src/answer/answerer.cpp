@@ -7,6 +7,7 @@
 #include "answer/picking.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "formats/text_encoding.h"
 
 namespace vidask::answer {
 namespace {
@@ -105,7 +106,10 @@ Answerer::Answerer(Question question, AnswerOptions options)
     : question_(std::move(question)), options_(std::move(options)) {
   check(question_);
   if (!options_.prompt.empty()) {
-    users_template_.emplace(read_file(options_.prompt, max_template_bytes), options_.prompt.string());
+    const std::string name = options_.prompt.string();
+    std::string text = to_utf8(read_file(options_.prompt, max_template_bytes), name);
+    std::erase(text, '\r');
+    users_template_.emplace(text, name);
   }
 }
 

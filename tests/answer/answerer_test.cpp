@@ -118,7 +118,7 @@ TEST_F(Answering, ShowsFramesInOrderThenSpeechThenTheQuestion) {
 
 TEST_F(Answering, TimesInAReplyAreNotEvidence) {
   model.replies = {{.text = "The dog, at 99:00."}};
-  const std::vector<Evidence> evidence = ask({"Who?"}).evidence;
+  const std::vector<Evidence> evidence = ask({"When is the dog seen?"}).evidence;
   ASSERT_EQ(evidence.size(), 1);
   EXPECT_EQ(evidence.front().end, 20);
 }
