@@ -1,6 +1,7 @@
 #include "kernels/attention.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -120,7 +121,17 @@ HWY_INLINE void store_four(const Value& value, hwy::bfloat16_t* factors) {
 }
 template <class Value>
 HWY_INLINE void store_four(const Value& value, std::uint8_t* factors) {
-  store_bytes(nearest(value(0)), nearest(value(1)), nearest(value(2)), nearest(value(3)), factors);
+  // Plain rounding would drop every small weight, though together they can be most of the attention. With thresholds
+  // that vary by position, a fair share of them round up.
+  static constexpr std::array<float, page_size> thresholds = [] {
+    std::array<float, page_size> spread{};
+    for (int i = 0; i < page_size; ++i) spread[i] = (i * 39 % (4 * lanes) + 0.5F) / (4 * lanes);
+    return spread;
+  }();
+  const auto level = [&](int v) HWY_ATTR {
+    return hn::ConvertInRangeTo(i32, hn::Add(value(v), hn::LoadU(f32, &thresholds[v * lanes])));
+  };
+  store_bytes(level(0), level(1), level(2), level(3), factors);
 }
 
 // Returns what one unit of the query's scores is worth.

@@ -12,7 +12,7 @@ namespace vidask::nn {
 namespace {
 
 // Raise this when the same request would now be packed into different bytes.
-constexpr int packing_version = 1;
+constexpr int packing_version = 2;
 // A record is a label of this size, then its data, padded to a multiple of it.
 constexpr std::size_t alignment = 64;
 
@@ -100,18 +100,23 @@ kernels::Linear Weights::computed_linear(const std::string& key, const kernels::
           })};
 }
 
+Weights::Dense Weights::stack(const Safetensors& tensors, const std::vector<Part>& parts, int inputs) {
+  Dense dense;
+  const auto append = [](std::vector<float>& to, std::vector<float> values) {
+    if (to.empty()) return to.swap(values);
+    to.insert(to.end(), values.begin(), values.end());
+  };
+  for (const auto& [name, rows] : parts) {
+    append(dense.weights, tensors.read(name + ".weight", rows, inputs));
+    append(dense.bias, tensors.has(name + ".bias") ? tensors.read(name + ".bias", rows) : std::vector<float>(rows));
+  }
+  return dense;
+}
+
 kernels::Linear Weights::linear(const kernels::LinearShape& shape, const std::vector<Part>& parts,
                                 const std::string& output_scale) {
   return computed_linear(parts.front().name, shape, [&](const Safetensors& tensors) {
-    Dense dense;
-    const auto append = [](std::vector<float>& to, std::vector<float> values) {
-      if (to.empty()) return to.swap(values);
-      to.insert(to.end(), values.begin(), values.end());
-    };
-    for (const auto& [name, rows] : parts) {
-      append(dense.weights, tensors.read(name + ".weight", rows, shape.inputs));
-      append(dense.bias, tensors.has(name + ".bias") ? tensors.read(name + ".bias", rows) : std::vector<float>(rows));
-    }
+    Dense dense = stack(tensors, parts, shape.inputs);
     if (!output_scale.empty()) {
       const std::vector<float> scales = tensors.read(output_scale, shape.outputs);
       const kernels::Matrix weights{dense.weights.data(), shape.outputs, shape.inputs};

@@ -49,6 +49,7 @@ class Weights {
     std::vector<float> weights;
     std::vector<float> bias;
   };
+  static Dense stack(const Safetensors& tensors, const std::vector<Part>& parts, int inputs);
   kernels::Linear computed_linear(const std::string& key, const kernels::LinearShape& shape,
                                   const std::function<Dense(const Safetensors&)>& compute);
   kernels::ConstMatrix computed_table(const std::string& key, int rows, int columns,
