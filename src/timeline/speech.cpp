@@ -20,9 +20,7 @@ using Source = SpeechSettings::Source;
 // Changes when a subtitle file that could be chosen is added, edited or taken away.
 std::string subtitle_recipe(const SpeechSettings& settings, const Video& video) {
   std::vector<fs::path> files;
-  for (const media::SubtitleTrack& track : media::find_subtitle_tracks(video.path)) {
-    if (!track.stream) files.push_back(track.file);
-  }
+  for (const media::SubtitleTrack& track : media::find_subtitle_files(video.path)) files.push_back(track.file);
   if (std::error_code ignored; fs::is_regular_file(settings.subtitle_track, ignored)) {
     files.emplace_back(settings.subtitle_track);
   }

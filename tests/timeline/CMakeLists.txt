@@ -1,0 +1,1 @@
+vidask_tests(timeline vidask_timeline)
