@@ -111,8 +111,11 @@ class AudioReader::State {
   void feed() {
     std::optional<Packet> packet = packets_.next();
     while (packet && packet->end < from_ - warm_up) packet = packets_.next();
-    if (packet) packet_time_ = packet->time;
-    if (packet && packet->lost_from) note_loss(*packet->lost_from);
+    if (packet) {
+      packet_time_ = packet->time;
+      const bool suspect = packet->near_damage && !packets_.is_join(packet->time);
+      if (suspect && next_time_ && packet->time > *next_time_ + greatest_drift) note_loss(*next_time_);
+    }
     if (avcodec_send_packet(codec_.get(), packet ? packet->data.get() : nullptr) < 0) note_loss(packet_time_);
   }
 

@@ -32,20 +32,46 @@ Size scaled_size(Size displayed, const std::optional<ImageFit>& fit) {
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
-Owned<SwsContext> make_scaler(ImageFit::Filter filter) {
-  silence_ffmpeg();
-  Owned<SwsContext> scaler = own(sws_alloc_context());
-  scaler->threads = 1;
-  scaler->flags = SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
-  if (filter == ImageFit::Filter::bicubic) {
-    scaler->flags |= SWS_BICUBIC;
-    // Catmull-Rom, as in Pillow.
-    scaler->scaler_params[0] = 0;
-    scaler->scaler_params[1] = 0.5;
-  } else {
-    scaler->flags |= filter == ImageFit::Filter::lanczos ? SWS_LANCZOS : SWS_AREA;
+// One pass of swscale, into a frame that is used again.
+class Scaler {
+ public:
+  explicit Scaler(unsigned flags) : context_(own(sws_alloc_context())) {
+    context_->threads = 1;
+    context_->flags = flags;
+    if ((flags & SWS_BICUBIC) != 0) {
+      // Catmull-Rom, as in Pillow.
+      context_->scaler_params[0] = 0;
+      context_->scaler_params[1] = 0.5;
+    }
   }
-  return scaler;
+
+  const AVFrame& scale(const AVFrame& frame, Size size, AVPixelFormat format) {
+    if (!output_ || output_->format != format || Size{output_->width, output_->height} != size) {
+      output_ = own(av_frame_alloc());
+      output_->format = format;
+      output_->width = size.width;
+      output_->height = size.height;
+      if (av_frame_get_buffer(output_.get(), 0) < 0) throw std::bad_alloc();
+    }
+    const int status = sws_scale_frame(context_.get(), output_.get(), &frame);
+    if (status < 0) {
+      fail(ErrorCode::unsupported, "cannot convert {}x{} frames of {}: {}", frame.width, frame.height,
+           av_get_pix_fmt_name(static_cast<AVPixelFormat>(frame.format)), error_text(status));
+    }
+    return *output_;
+  }
+
+ private:
+  Owned<SwsContext> context_;
+  Owned<AVFrame> output_;
+};
+
+unsigned flags_for(ImageFit::Filter filter) {
+  using enum ImageFit::Filter;
+  return (filter == bicubic   ? SWS_BICUBIC
+          : filter == lanczos ? SWS_LANCZOS
+                              : SWS_AREA) |
+         SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
 }
 
 // The frame as swscale should see it: one field if it is interlaced, and with no colours to map.
@@ -90,29 +116,25 @@ void gather(const AVFrame& planes, Orientation orientation, Image& image, const 
 
 struct FrameConverter::State {
   std::optional<ImageFit> fit;
-  Owned<SwsContext> scaler;
-  Owned<AVFrame> planes;
+  Scaler scaler{flags_for(fit.value_or(ImageFit{}).filter)};
+  Scaler quick_to_rgb{SWS_BILINEAR};
   std::optional<ToneMapper> tone_mapper;
 
-  // Planar, because swscale has vector code for that at full colour resolution and none for packed RGB.
-  void scale(const AVFrame& frame, Size size, AVPixelFormat format) {
-    if (!planes || planes->format != format || Size{planes->width, planes->height} != size) {
-      planes = own(av_frame_alloc());
-      planes->format = format;
-      planes->width = size.width;
-      planes->height = size.height;
-      if (av_frame_get_buffer(planes.get(), 0) < 0) throw std::bad_alloc();
-    }
-    const int status = sws_scale_frame(scaler.get(), planes.get(), scaler_input(frame).get());
-    if (status < 0) {
-      fail(ErrorCode::unsupported, "cannot convert {}x{} frames of {}: {}", frame.width, frame.height,
-           av_get_pix_fmt_name(static_cast<AVPixelFormat>(frame.format)), error_text(status));
-    }
+  // To planar RGB, because swscale has vector code for that at full colour resolution and none for packed RGB.
+  const AVFrame& scale(const AVFrame& frame, Size size) {
+    if (!fit || fit->filter != ImageFit::Filter::bicubic) return scaler.scale(frame, size, AV_PIX_FMT_GBRP);
+    // Published figures for frame encoders come from FFmpeg's default conversion and then Pillow. That conversion is
+    // about one level dark, which is enough to move the complexity measure by a point, so we take the same two steps.
+    const Owned<AVFrame> rgb =
+        own(av_frame_clone(&quick_to_rgb.scale(frame, {frame.width, frame.height}, AV_PIX_FMT_GBRP)));
+    // Called YUV, the planes are scaled as they are; RGB would be taken through YUV and back.
+    rgb->format = AV_PIX_FMT_YUV444P;
+    return scaler.scale(*rgb, size, AV_PIX_FMT_YUV444P);
   }
 };
 
-FrameConverter::FrameConverter(const std::optional<ImageFit>& fit)
-    : state_(std::make_unique<State>(fit, make_scaler(fit.value_or(ImageFit{}).filter))) {
+FrameConverter::FrameConverter(const std::optional<ImageFit>& fit) : state_(std::make_unique<State>(fit)) {
+  silence_ffmpeg();
   if (fit) check_fit(*fit);
 }
 FrameConverter::FrameConverter(FrameConverter&&) noexcept = default;
@@ -121,24 +143,24 @@ FrameConverter::~FrameConverter() = default;
 Image FrameConverter::convert(const Frame& frame) {
   const auto& [source, orientation, displayed] = frame.picture();
   const std::optional<ImageFit>& fit = state_->fit;
-  const bool maps_tones = ToneMapper::is_needed(*source);
-  state_->scale(*source, orientation.turn(scaled_size(displayed, fit)),
-                maps_tones ? AV_PIX_FMT_GBRP16 : AV_PIX_FMT_GBRP);
+  const Owned<AVFrame> input = scaler_input(*source);
+  const Size size = orientation.turn(scaled_size(displayed, fit));
 
   Image image{fit ? fit->width : displayed.width, fit ? fit->height : displayed.height};
   image.rgb.resize(std::size_t{3} * image.width * image.height);
-  if (maps_tones) {
+  if (ToneMapper::is_needed(*source)) {
     std::optional<ToneMapper>& mapper = state_->tone_mapper;
     if (!mapper || !mapper->suits(*source)) mapper.emplace(*source);
-    gather<std::uint16_t>(*state_->planes, orientation, image, [&](auto red, auto green, auto blue, std::uint8_t* rgb) {
-      mapper->map(red, green, blue, rgb);
-    });
+    gather<std::uint16_t>(
+        state_->scaler.scale(*input, size, AV_PIX_FMT_GBRP16), orientation, image,
+        [&](auto red, auto green, auto blue, std::uint8_t* rgb) { mapper->map(red, green, blue, rgb); });
   } else {
-    gather<std::uint8_t>(*state_->planes, orientation, image, [](auto red, auto green, auto blue, std::uint8_t* rgb) {
-      rgb[0] = red;
-      rgb[1] = green;
-      rgb[2] = blue;
-    });
+    gather<std::uint8_t>(state_->scale(*input, size), orientation, image,
+                         [](auto red, auto green, auto blue, std::uint8_t* rgb) {
+                           rgb[0] = red;
+                           rgb[1] = green;
+                           rgb[2] = blue;
+                         });
   }
   return image;
 }

@@ -184,6 +184,10 @@ void FrameDecoder::finish() {
   const PacketReader& packets = planner_.packets();
   if (planner_.reached_end()) {
     coverage_.truncated = packets.truncated();
+    // Frames are stored out of order, so a cut also takes some from just before it. That is no further damage.
+    if (coverage_.truncated) {
+      std::erase_if(coverage_.damaged, [&](TimeSpan lost) { return lost.start > packets.end() - 1; });
+    }
     if (planner_.has_left_out()) coverage_.span.end = std::max(coverage_.span.end, packets.end());
   }
   if (first_error_time_ && !coverage_.partial()) {

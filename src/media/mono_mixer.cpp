@@ -45,6 +45,12 @@ void MonoMixer::start(const AVFrame& frame) {
     to_stereo_ =
         make(front, frame.sample_rate, frame.ch_layout.nb_channels <= 2 ? front : frame.ch_layout, frame.format);
     resampler_ = make(mono, audio_sample_rate, mono, AV_SAMPLE_FMT_FLTP);
+    if (const int channels = frame.ch_layout.nb_channels;
+        channels > 2 && frame.ch_layout.order != AV_CHANNEL_ORDER_NATIVE) {
+      // Channels with no names may be microphones, and a guess at a speaker layout would drop some of them.
+      const std::vector<double> alike(std::size_t{2} * channels, 1 / std::sqrt(channels));
+      checked(swr_set_matrix(to_stereo_.get(), alike.data(), channels));
+    }
     checked(swr_init(to_stereo_.get()));
   }
   checked(swr_init(resampler_.get()));

@@ -53,7 +53,6 @@ bool PacketPlanner::look_ahead(std::size_t count) {
     if (reached_end_) break;
     exact_ &= packet->has_exact_time();
     if (!first_key_time_ && packet->is_key()) first_key_time_ = packet->time;
-    if (packet->lost_from) absences_[*packet->lost_from] = Absence::lost;
     if (!packet->is_hidden()) times_.insert(packet->time);
     bytes_ahead_ += packet->data->size;
     ahead_.push_back(std::move(*packet));
@@ -65,8 +64,30 @@ Packet PacketPlanner::pop() {
   Packet packet = std::move(ahead_.front());
   ahead_.pop_front();
   bytes_ahead_ -= packet.data->size;
+  if (packet.near_damage) note_losses_around(packet.time);
   while (times_.size() > ahead_.size() + reorder_reach) times_.erase(times_.begin());
   return packet;
+}
+
+void PacketPlanner::note_losses_around(double time) {
+  constexpr int frames_each_way = 6;
+  const double period = packets_.period();
+  auto at = times_.lower_bound(time);
+  for (int i = 0; i < frames_each_way && at != times_.begin(); ++i) --at;
+  for (int i = 0; i < 2 * frames_each_way && at != times_.end(); ++i) {
+    const double earlier = *at++;
+    if (at == times_.end() || *at - earlier < 1.5 * period || packets_.is_join(earlier)) continue;
+    absences_[earlier + period] = Absence::lost;
+    absences_.emplace(*at, Absence::left_out);  // Bounds the loss, even if what follows is not decoded.
+  }
+}
+
+// Whether a wanted frame is decoded after this keyframe but shown before it, and so needs the packets before it.
+bool PacketPlanner::has_wanted_lead_in(std::size_t key) const {
+  for (std::size_t i = key + 1; i < std::min(key + reorder_reach, ahead_.size()); ++i) {
+    if (ahead_[i].time < ahead_[key].time && is_shown(ahead_[i])) return true;
+  }
+  return false;
 }
 
 bool PacketPlanner::is_shown(const Packet& packet) const {
@@ -105,7 +126,7 @@ void PacketPlanner::plan_run() {
     const bool changes_codec =
         av_packet_get_side_data(packet.data.get(), AV_PKT_DATA_NEW_EXTRADATA, nullptr) != nullptr;
     if (is_shown(packet) || changes_codec || i >= most_packets_ahead || bytes_ahead_ >= most_bytes_ahead) {
-      const bool may_lead = exact_ ? packet.time < ahead_[key].time : i < key + reorder_reach / 2;
+      const bool may_lead = exact_ ? has_wanted_lead_in(key) : i < key + reorder_reach / 2;
       return start_run(may_lead ? previous_key : key, i);
     }
   }
@@ -138,9 +159,8 @@ bool PacketPlanner::seek_if_far() {
   seek_target_ = target;
   // Indexes may hold times of decoding, which are earlier, so a seek can land too late. Then aim further back.
   for (double back = 2 * slack();; back = 4 * back + 1) {
-    ahead_.clear();
+    leave_out(ahead_.size());
     times_.clear();
-    bytes_ahead_ = 0;
     reached_end_ = false;
     const bool moved = packets_.seek(std::max(target - back, here));
     if (moved && look_ahead(0) && ahead_.front().is_key() && ahead_.front().time <= target - 2 * slack()) return true;

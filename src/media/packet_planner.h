@@ -51,6 +51,8 @@ class PacketPlanner {
  private:
   bool look_ahead(std::size_t count);
   Packet pop();
+  void note_losses_around(double time);
+  bool has_wanted_lead_in(std::size_t key) const;
   bool is_shown(const Packet& packet) const;
   bool must_decode_start() const;
   void plan_run();

@@ -44,9 +44,12 @@ std::optional<Packet> PacketReader::next() {
   packet.time = timestamp == AV_NOPTS_VALUE ? end() : container_.seconds(stream_, timestamp);
   packet.end =
       packet.time + (data.duration > 0 ? static_cast<double>(data.duration) * av_q2d(stream_.time_base) : period_);
-  const bool suspect = std::exchange(complained_, false) || last_was_cut_;
-  if (suspect && end_ && packet.time > *end_ + period_ / 2) packet.lost_from = end_;
   last_was_cut_ = (data.flags & AV_PKT_FLAG_CORRUPT) != 0;
+  // A parser between the demuxer and us may hold packets back, so the gap can come a little after its sign.
+  constexpr int parser_delay = 8;
+  if (std::exchange(complained_, false) || last_was_cut_) suspect_packets_ = parser_delay;
+  packet.near_damage = suspect_packets_ > 0;
+  suspect_packets_ -= packet.near_damage ? 1 : 0;
   if (!packet.is_hidden()) end_ = std::max(end_.value_or(packet.end), packet.end);
   return packet;
 }
@@ -91,6 +94,7 @@ void PacketReader::bridge_clock_jump(AVPacket& packet) {
     if (!follows_on(clock.offset)) {
       // The other stream may have crossed this jump already.
       if (!follows_on(latest_offset_)) latest_offset_ = latest_end_.value_or(0) - raw;
+      if (latest_offset_ > clock.offset) join_time_ = raw + latest_offset_;
       clock.offset = latest_offset_;
     }
     clock.last = raw + clock.offset;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <cmath>
 #include <map>
 #include <optional>
 
@@ -12,7 +12,7 @@ struct Packet {
   Owned<AVPacket> data;
   double time = 0;  // When it is shown or, failing that, decoded.
   double end = 0;
-  std::optional<double> lost_from;  // The demuxer stepped over damage between that time and this packet.
+  bool near_damage = false;  // The demuxer has just stepped over damage, so a gap in time here is a loss.
 
   bool is_key() const { return (data->flags & AV_PKT_FLAG_KEY) != 0; }
   // Before the start of an edit: later frames depend on it, but it is never shown.
@@ -35,6 +35,9 @@ class PacketReader {
   double period() const { return period_; }
   // The end of the latest packet so far.
   double end() const { return end_.value_or(0); }
+  // Whether the clock was last set back at about this time, as where two recordings were joined. That looks like
+  // damage.
+  bool is_join(double time) const { return join_time_ && std::abs(time - *join_time_) < 1; }
   // Only once next() has returned nothing.
   bool truncated() const;
 
@@ -53,9 +56,11 @@ class PacketReader {
   std::optional<double> end_;
   bool complained_ = false;
   bool last_was_cut_ = false;
+  int suspect_packets_ = 0;
 
   std::map<int, Clock> clocks_;  // By stream.
   double latest_offset_ = 0;
+  std::optional<double> join_time_;
   std::optional<double> latest_end_;  // Over all streams.
 };
 

@@ -53,7 +53,9 @@ Size displayed_size(const Container& container, AVStream& stream, AVFrame& frame
   const AVRational pixel_shape = av_guess_sample_aspect_ratio(&container.format(), &stream, &frame);
   const auto stored_width = static_cast<double>(frame.width - frame.crop_left - frame.crop_right);
   const auto height = static_cast<double>(frame.height - frame.crop_top - frame.crop_bottom);
-  const double width = pixel_shape.num > 0 ? std::ceil(stored_width * av_q2d(pixel_shape) - 0.49) : stored_width;
+  // Encoders write nearly square pixels to make up for rounding a size, which is not worth resampling for.
+  const bool square = pixel_shape.num <= 0 || std::abs(av_q2d(pixel_shape) - 1) < 0.005;
+  const double width = square ? stored_width : std::round(stored_width * av_q2d(pixel_shape));
   const double widest = std::max(width, stored_width);
   if (std::max(widest, height) > max_frame_side || widest * height > max_frame_pixels) {
     fail(ErrorCode::limit, "{} has frames of {}x{}; the limit is {} a side and {} pixels", container.name(), widest,

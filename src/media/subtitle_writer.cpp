@@ -27,7 +27,7 @@ std::string srt_text(std::string_view line) {
     const std::string_view rest = line.substr(i);
     text += rest[0];
     const bool opens_markup = rest[0] == '<' || rest[0] == '{' || rest[0] == '\\';
-    if (opens_markup || rest.starts_with("-->") || leading_entity(rest)) text += word_joiner;
+    if (opens_markup || rest.starts_with("->") || leading_entity(rest)) text += word_joiner;
   }
   return text;
 }
