@@ -27,6 +27,12 @@ bool has_media_extension(const fs::path& path) {
   return media::has_video_extension(path) || media::has_audio_extension(path);
 }
 
+// For a model that is needed only after long work, which a mistyped name should not have to wait for.
+template <class Model>
+void check_name(const timeline::Context& context, const std::string& name) {
+  context.models.identity<Model>(name, context.observer);
+}
+
 // Without its images. The passages' vectors are computed and stored if they are new.
 answer::Material material_of(const timeline::Context& context, const timeline::Timeline& line) {
   std::vector<std::string> texts;
@@ -92,9 +98,11 @@ AskResult Engine::ask(const Path& video, const Question& question, const AskOpti
 
   const Stopwatch watch;
   const timeline::Context context = state_->context(settings, observer);
+  const std::string& llm = settings.models.llm;
+  check_name<models::ChatModel>(context, llm);
+  check_name<models::TextEncoder>(context, settings.models.text_encoder);
   timeline::Timeline line = timeline::timeline_of(context, video);
   answer::Material material = material_of(context, line);
-  const std::string& llm = settings.models.llm;
   material.images = [&](const std::vector<double>& times) { return encoded_frames(context, line.video, llm, times); };
   const double indexed = watch.seconds();
 
@@ -114,6 +122,7 @@ AskResult Engine::ask(const Path& video, const Question& question, const AskOpti
 std::vector<IndexedVideo> Engine::index(const std::vector<Path>& paths, const Settings& settings,
                                         const Observer& observer) {
   const timeline::Context context = state_->context(settings, observer);
+  check_name<models::TextEncoder>(context, settings.models.text_encoder);
   const std::vector<api::Input> inputs = api::find_inputs(paths, has_media_extension, observer);
   std::vector<Path> files;
   for (const api::Input& input : inputs) {

@@ -47,9 +47,14 @@ struct Scan {
 
 }  // namespace
 
+void check_paths(const std::vector<fs::path>& paths) {
+  if (paths.empty()) fail(ErrorCode::usage, "no file or folder was given");
+  if (std::ranges::any_of(paths, &fs::path::empty)) fail(ErrorCode::usage, "a path is empty");
+}
+
 std::vector<Input> find_inputs(const std::vector<fs::path>& paths, bool (*is_wanted)(const fs::path&),
                                const Observer& observer) {
-  if (paths.empty()) fail(ErrorCode::usage, "no file or folder was given");
+  check_paths(paths);
   Scan scan{is_wanted, observer};
   for (const fs::path& path : paths) {
     if (!scan.visit(path, true)) scan.inputs.push_back({path, std::format("there are no videos in {}", path.string())});

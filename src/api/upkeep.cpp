@@ -3,6 +3,7 @@
 #include <format>
 
 #include "api/engine_state.h"
+#include "api/inputs.h"
 #include "models/catalog.h"
 #include "models/diagnostics.h"
 
@@ -27,9 +28,9 @@ std::vector<ModelInfo> default_models() {
 }
 
 std::vector<store::Video> videos_under(store::Store& store, const fs::path& folder) {
-  std::error_code ignored;
-  const std::string prefix = (fs::weakly_canonical(fs::absolute(folder, ignored), ignored) / "").string();
-  if (prefix.empty()) return {};
+  std::error_code error;
+  const std::string prefix = (fs::weakly_canonical(fs::absolute(folder), error) / "").string();
+  if (error) return {};
   std::vector<store::Video> videos = store.videos();
   std::erase_if(videos, [&](const store::Video& video) { return !video.path.string().starts_with(prefix); });
   return videos;
@@ -59,6 +60,7 @@ std::vector<StoredVideo> Engine::list() {
 }
 
 std::vector<Outcome> Engine::remove(const std::vector<Path>& paths, const Observer& observer) {
+  api::check_paths(paths);
   store::Store& store = state_->store();
   std::vector<Outcome> outcomes;
   for (const Path& path : paths) {
