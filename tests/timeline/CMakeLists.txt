@@ -1,1 +1,1 @@
-vidask_tests(timeline vidask_timeline)
+vidask_tests(timeline vidask_timeline media_fixtures)

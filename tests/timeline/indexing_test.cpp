@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "formats/json.h"
+#include "media/fixtures/fixtures.h"
 #include "support/support.h"
 #include "timeline/complexity.h"
 #include "timeline/index.h"
@@ -52,13 +53,10 @@ auto spans(double start, double end) {
 class Indexing : public testing::Test {
  protected:
   fs::path make(const std::string& name, const std::string& picture, const std::string& more = "") {
-    const fs::path path = folder / name;
-    EXPECT_EQ(
-        std::system(std::format("ffmpeg -v error -f lavfi -i \"{}\" {} -pix_fmt yuv420p -g 20 -movflags +faststart {}",
-                                picture, more, path.string())
-                        .c_str()),
-        0);
-    return path;
+    test::run_ffmpeg_script(
+        folder.path(),
+        std::format("ff -f lavfi -i \"{}\" {} -pix_fmt yuv420p -g 20 -movflags +faststart {}", picture, more, name));
+    return folder / name;
   }
   // A new colour every second, with sound.
   fs::path colours() {

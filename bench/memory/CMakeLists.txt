@@ -1,0 +1,3 @@
+add_executable(index_densely EXCLUDE_FROM_ALL index_densely.cpp)
+target_include_directories(index_densely PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(index_densely PRIVATE vidask_timeline)
