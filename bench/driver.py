@@ -55,14 +55,21 @@ class Driver:
         rows = sum(len(chat.get("forced", [])) for chat in chats)
         return self._request({"model": model, "chats": chats}, pixels, rows)
 
-    def _request(self, request: dict[str, Any], pixels: Pixels, rows: int) -> Result:
-        files = {name: f"{self._folder.name}/{name}" for name in ("pixels", "floats")}
-        pixels.tofile(files["pixels"])
+    def limits(self) -> dict[str, Any]:
+        """The machine's 8-bit operations_per_second, and the bytes_per_second that it reads from memory."""
+        return self._exchange({"limits": True})
+
+    def _exchange(self, request: dict[str, Any]) -> dict[str, Any]:
         assert self._process.stdin and self._process.stdout
-        print(json.dumps(request | files), file=self._process.stdin, flush=True)
+        print(json.dumps(request), file=self._process.stdin, flush=True)
         line = self._process.stdout.readline()
         if not line:
             raise RuntimeError("model_driver failed")
-        reply = json.loads(line)
+        return json.loads(line)
+
+    def _request(self, request: dict[str, Any], pixels: Pixels, rows: int) -> Result:
+        files = {name: f"{self._folder.name}/{name}" for name in ("pixels", "floats")}
+        pixels.tofile(files["pixels"])
+        reply = self._exchange(request | files)
         floats = np.fromfile(files["floats"], np.float32)
         return Result(reply["seconds"], floats.reshape(rows, -1) if rows else floats, reply)

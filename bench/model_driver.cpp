@@ -1,10 +1,12 @@
 // Runs vidask's models on given pixels and tokens, so that scripts can time them and compare them with references.
 // Usage: model_driver THREADS fast|full. Each line of input is a JSON request, and gets one line in reply.
+#include <cstring>
 #include <iostream>
 #include <map>
 
 #include "base/stopwatch.h"
 #include "formats/json.h"
+#include "kernels/panel_product.h"
 #include "kernels/rows.h"
 #include "models/local/smolvlm.h"
 
@@ -28,11 +30,52 @@ void write_floats(const Json& request, const std::vector<std::vector<float>>& ro
   }
 }
 
+template <class Task>
+double least_seconds(ThreadPool& pool, const Task& task) {
+  double least = 1e9;
+  for (int round = 0; round < 10; ++round) {
+    const Stopwatch watch;
+    pool.for_each(pool.size(), task);
+    least = std::min(least, watch.seconds());
+  }
+  return least;
+}
+
+// oneDNN's 8-bit product on data that stays in the cache.
+double peak_operations(ThreadPool& pool) {
+  constexpr int repeats = 2000;
+  constexpr int rows = 96;
+  const kernels::PanelProduct product{Precision::fast, 768};
+  const double seconds = least_seconds(pool, [&](std::size_t) {
+    const std::vector input(static_cast<std::size_t>(rows) * product.depth, std::byte{1});
+    kernels::Buffer panel;
+    kernels::Buffer sums;
+    std::fill_n(panel.hold<std::byte>(product.panel_bytes()), product.panel_bytes(), std::byte{1});
+    float* output = sums.matrix(rows, kernels::panel_width).data;
+    for (int i = 0; i < repeats; ++i) product.multiply(input.data(), rows, panel.data(), output);
+  });
+  return 2.0 * rows * product.depth * kernels::panel_width * repeats * pool.size() / seconds;
+}
+
+// The C library's search for a byte that is not there, through far more memory than the cache holds.
+double peak_reading(ThreadPool& pool) {
+  const std::size_t each = (std::size_t{1} << 30) / pool.size();
+  kernels::Buffer memory;
+  std::fill_n(memory.hold<char>(each * pool.size()), each * pool.size(), 1);
+  std::atomic<bool> found = false;
+  const double seconds = least_seconds(
+      pool, [&](std::size_t part) { found = std::memchr(memory.data() + part * each, 0, each) != nullptr; });
+  return static_cast<double>(each * pool.size()) / seconds;
+}
+
 class Driver {
  public:
   Driver(int threads, Precision precision) : pool_(threads), runtime_{pool_, precision} {}
 
   Json answer(const Json& request) {
+    if (request.contains("limits")) {
+      return {{"operations_per_second", peak_operations(pool_)}, {"bytes_per_second", peak_reading(pool_)}};
+    }
     const std::string name = request.at("model");
     if (request.contains("chats"))
       return chat(request, dynamic_cast<models::SmolVlm&>(loaded(chat_models_, name, models::load_chat_model)));

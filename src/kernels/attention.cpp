@@ -7,6 +7,11 @@
 #include <limits>
 #include <type_traits>
 
+// GCC's redundancy elimination keeps two copies of each integer sum, and then runs out of registers.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("no-tree-pre")
+#endif
+
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/attention.cpp"
@@ -160,18 +165,27 @@ HWY_INLINE float prepare_query(const KeyValues& memory, int slot, const float* q
   }
 }
 
-// Writes the weights of `size` positions, of which those from `visible` on are masked, and returns their sum.
-template <Storage storage>
-HWY_INLINE float softmax(float* scores, int visible, int size, float scale, Factor<storage>* weights) {
-  std::fill(scores + visible, scores + size, std::numeric_limits<float>::lowest());
+// Masks the scores from `visible` up to `size`, and returns the largest of the rest.
+HWY_INLINE float mask_scores(float* scores, int visible, int size) {
+  for (int i = visible / lanes * lanes; i < size; i += lanes) {
+    const auto seen = hn::FirstN(f32, std::max(visible - i, 0));
+    hn::Store(hn::IfThenElse(seen, hn::Load(f32, scores + i), all(std::numeric_limits<float>::lowest())), f32,
+              scores + i);
+  }
   Floats largest = hn::Load(f32, scores);
   for (int i = 0; i < size; i += 4 * lanes) {
     const auto score = [&](int v) HWY_ATTR { return hn::Load(f32, scores + i + v * lanes); };
     largest = hn::Max(largest, hn::Max(hn::Max(score(0), score(1)), hn::Max(score(2), score(3))));
   }
+  return hn::ReduceMax(f32, largest);
+}
+
+// Softmax, short of the division: returns the weights' sum.
+template <Storage storage>
+HWY_INLINE float weigh(const float* scores, int size, float largest, float scale, Factor<storage>* weights) {
   // As bytes, the largest weight is 255.
   const float top = storage == Storage::bytes ? 7.9943534F : 0;
-  const Floats shift = all(top - hn::ReduceMax(f32, largest) * scale);
+  const Floats shift = all(top - largest * scale);
   Floats sums[4] = {all(0), all(0), all(0), all(0)};
   for (int i = 0; i < size; i += 4 * lanes) {
     store_four(
@@ -215,10 +229,12 @@ HWY_NOINLINE void attend_rows(const KeyValues& memory, const AttentionScope& sco
     multiply_strip<storage, true, rows>(factors, max_head_size, key_rows, tile, scores + first, stride);
   }
 
+  float largest[rows];
+  for (int row = 0; row < rows; ++row)
+    largest[row] = mask_scores(scores + row * stride, queries[row].visible, positions);
   for (int row = 0; row < rows; ++row) {
     Factor<storage>* row_weights = weights + row * stride;
-    scales[row] =
-        1 / softmax<storage>(scores + row * stride, queries[row].visible, positions, scales[row], row_weights);
+    scales[row] = 1 / weigh<storage>(scores + row * stride, positions, largest[row], scales[row], row_weights);
     for (int i = 0; scope.received != nullptr && i < queries[row].visible; ++i) {
       scope.received[i] += hwy::ConvertScalarTo<float>(row_weights[i]) * scales[row];
     }

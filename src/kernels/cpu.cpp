@@ -27,8 +27,11 @@ Instructions choose_instructions() {
   }
   saturates = !has(dnnl_cpu_isa_avx512_core_vnni) && !has(dnnl_cpu_isa_avx2_vnni);
 #endif
+  const std::int64_t target = hwy::SupportedAndGeneratedTargets().front();
+  // Asking what is supported resets the choice to the CPU's best, cap or no cap, so this comes last.
+  hwy::GetChosenTarget().Update(target);
   const dnnl_version_t& version = *dnnl_version();
-  return {hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()), saturates,
+  return {hwy::TargetName(target), saturates,
           std::format("onednn-{}.{}.{}-isa-{:x}", version.major, version.minor, version.patch, static_cast<int>(isa))};
 }
 
@@ -54,7 +57,7 @@ std::vector<std::string> cpu_features() {
   if (__builtin_cpu_supports("avx512bf16")) features.emplace_back("AVX-512 BF16");
   if (__builtin_cpu_supports("amx-int8")) features.emplace_back("AMX");
 #else
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) features.emplace_back(hwy::TargetName(target));
+  features.push_back(instructions().vector_target);
 #endif
   return features;
 }

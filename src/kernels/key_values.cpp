@@ -1,6 +1,8 @@
 #include "kernels/key_values.h"
 
 #include <cstring>
+#include <map>
+#include <mutex>
 
 #include "kernels/cpu.h"
 
@@ -131,8 +133,50 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace vidask::kernels {
 
+namespace {
+
+// Fresh memory costs a fault and a clearing for every few kilobytes, so some finished pages are kept for reuse.
+class SparePages {
+ public:
+  std::unique_ptr<Buffer> take(std::size_t size) {
+    const std::lock_guard lock(mutex_);
+    auto spare = pages_.extract(size);
+    if (spare.empty()) return std::make_unique<Buffer>();
+    bytes_ -= size;
+    return std::move(spare.mapped());
+  }
+
+  void keep(std::size_t size, std::unique_ptr<Buffer> page) {
+    constexpr std::size_t most_bytes = std::size_t{64} << 20;
+    const std::lock_guard lock(mutex_);
+    if (bytes_ + size > most_bytes) return;
+    bytes_ += size;
+    pages_.emplace(size, std::move(page));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::multimap<std::size_t, std::unique_ptr<Buffer>> pages_;
+  std::size_t bytes_ = 0;
+};
+
+std::shared_ptr<Buffer> new_page(std::size_t size) {
+  static const auto shared = std::make_shared<SparePages>();
+  std::unique_ptr<Buffer> page = shared->take(size);
+  page->hold<std::byte>(size);
+  return {page.release(), [size, spares = shared](Buffer* used) { spares->keep(size, std::unique_ptr<Buffer>(used)); }};
+}
+
+}  // namespace
+
 KeyValues::KeyValues(Storage storage, int slots, int head_size)
-    : storage_(storage), slots_(slots), head_size_(head_size), scales_(storage == Storage::bytes ? slots : 0) {
+    : storage_(storage),
+      slots_(slots),
+      head_size_(head_size),
+      key_rows_(divide_up(head_size, static_cast<int>(storage))),
+      value_rows_(page_size / static_cast<int>(storage)),
+      slot_words_(std::size_t{page_size} * (key_rows_ + divide_up(head_size, page_size) * value_rows_)),
+      scales_(storage == Storage::bytes ? slots : 0) {
   instructions();
 }
 
@@ -141,14 +185,14 @@ KeyValues KeyValues::prefix(int positions) const {
   copy.pages_.resize(positions / page_size);
   if (positions % page_size != 0) {
     copy.reserve(positions);
-    std::memcpy(copy.pages_.back()->data(), pages_[positions / page_size]->data(), slots_ * slot_words() * 4);
+    std::memcpy(copy.pages_.back()->data(), pages_[positions / page_size]->data(), slots_ * slot_words_ * 4);
   }
   return copy;
 }
 
 void KeyValues::reserve(int positions) {
   while (std::ssize(pages_) < divide_up(positions, page_size)) {
-    pages_.emplace_back(std::make_shared<Buffer>())->hold<std::int32_t>(slots_ * slot_words());
+    pages_.push_back(new_page(slots_ * slot_words_ * 4));
   }
 }
 

@@ -32,13 +32,12 @@ class KeyValues {
 
   // Both kinds of tile have rows of page_size words. A key tile's row holds a word's worth of channels for each
   // position. A value tile's row holds a word's worth of positions for each of 64 channels; more follow in a new tile.
-  int key_rows() const { return divide_up(head_size_, static_cast<int>(storage_)); }
-  int value_rows() const { return page_size / static_cast<int>(storage_); }
+  int key_rows() const { return key_rows_; }
   std::int32_t* key_tile(int page, int slot) const {
-    return reinterpret_cast<std::int32_t*>(pages_[page]->data()) + slot * slot_words();
+    return reinterpret_cast<std::int32_t*>(pages_[page]->data()) + slot * slot_words_;
   }
   std::int32_t* value_tile(int page, int slot, int channel) const {
-    return key_tile(page, slot) + (key_rows() + channel / page_size * value_rows()) * page_size + channel % page_size;
+    return key_tile(page, slot) + (key_rows_ + channel / page_size * value_rows_) * page_size + channel % page_size;
   }
 
   // For bytes. Softmax ignores what all keys share, so their offset is not kept.
@@ -50,13 +49,12 @@ class KeyValues {
   const Scales& scales(int slot) const { return scales_[slot]; }
 
  private:
-  std::size_t slot_words() const {
-    return std::size_t{page_size} * (key_rows() + divide_up(head_size_, page_size) * value_rows());
-  }
-
   Storage storage_ = Storage::floats;
   int slots_ = 0;
   int head_size_ = 0;
+  int key_rows_ = 0;
+  int value_rows_ = 0;
+  std::size_t slot_words_ = 0;
   std::vector<std::shared_ptr<Buffer>> pages_;
   std::vector<Scales> scales_;
 };

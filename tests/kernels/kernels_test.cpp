@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include <hwy/per_target.h>
+
 #include "kernels/attention.h"
 #include "kernels/cpu.h"
 #include "kernels/linear.h"
@@ -132,6 +134,12 @@ TEST(Linear, ARowDoesNotDependOnItsBatchOrOnTheThreads) {
   std::copy_n(batch[140], 192, alone[0]);
   OwnedMatrix output = layer.run(batch, 3);
   EXPECT_EQ(layer.run(alone, 1).values, std::vector(output[140], output[141]));
+}
+
+TEST(Instructions, OneVariableCapsBothLibraries) {
+  if (environment_variable("ONEDNN_MAX_CPU_ISA") != "AVX2") GTEST_SKIP() << "not capped";
+  EXPECT_TRUE(instructions().byte_products_saturate);
+  EXPECT_LE(hwy::VectorBytes(), 32);
 }
 
 TEST(Linear, UsesAnOptimisedKernel) {
