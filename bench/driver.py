@@ -7,15 +7,15 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "build/release/bin"
 
-Pixels = NDArray[np.uint8]
-Floats = NDArray[np.float32]
+Pixels: TypeAlias = NDArray[np.uint8]
+Floats: TypeAlias = NDArray[np.float32]
 Chat = dict[str, Any]
 
 

@@ -172,7 +172,7 @@ TEST_F(TinyDecoder, AWrongOrDamagedCheckpointGetsAClearError) {
   EXPECT_THAT([&] { load(Precision::fast, other); }, fails_with(ErrorCode::bad_input, "config.json calls for 71 x 48"));
   other = shape;
   other.layers = 3;
-  EXPECT_THAT([&] { load(Precision::fast, other); }, fails_with(ErrorCode::bad_input, "has no tensor 2.n1.weight"));
+  EXPECT_THAT([&] { load(Precision::fast, other); }, fails_with(ErrorCode::bad_input, "has no tensor 2.q.weight"));
 
   const std::string whole = random_checkpoint();
   const std::string not_numbers = whole.substr(0, whole.size() - 4) + "\xFF\xFF\xFF\xFF";
