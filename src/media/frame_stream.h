@@ -44,7 +44,7 @@ class FrameStream {
     return item;
   }
 
-  // Only once next() has returned nothing.
+  // Only inside `prepare`, or once next() has returned nothing.
   const Coverage& coverage() const { return reader_.coverage(); }
 
  private:

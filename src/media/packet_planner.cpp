@@ -104,40 +104,29 @@ bool PacketPlanner::must_decode_start() const {
   return !exact_ || !first_key_time_ || times_.empty() || wanted_.next() < std::max(*first_key_time_, *times_.begin());
 }
 
+bool PacketPlanner::wants_more() const {
+  return times_.empty() || std::isfinite(wanted_.first_from(*times_.begin() - 2 * slack()));
+}
+
 // Finds the next packet to be shown, and leaves out what lies before the keyframe that it depends on.
 void PacketPlanner::plan_run() {
-  std::size_t key = 0;           // The latest keyframe; or 0, which the decoder is ready for.
-  std::size_t previous_key = 0;  // Needed by frames that are decoded after `key` but shown before it.
-  for (std::size_t i = 0;; ++i) {
-    look_ahead(i + reorder_reach);
-    if (i == ahead_.size() || (!times_.empty() && std::isinf(wanted_.first_from(*times_.begin() - 2 * slack())))) break;
-    if (i > 0 && ahead_[i].is_key()) {
-      if (key >= shortest_jump || (key > 0 && left_out_in_a_row_ > 0)) {
-        leave_out(key);
-        i -= std::exchange(key, 0);
-        if (seek_if_far()) {
-          i = previous_key = 0;
-          look_ahead(reorder_reach);
-        }
-      }
-      previous_key = std::exchange(key, i);
+  for (std::size_t i = 0; look_ahead(i + reorder_reach) && i < ahead_.size() && wants_more(); ++i) {
+    const bool jump_pays = i >= (left_out_in_a_row_ > 0 ? 1 : shortest_jump);
+    if (jump_pays && ahead_[i].is_key() && !has_wanted_lead_in(i)) {
+      leave_out(std::exchange(i, 0));
+      seek_if_far();
     }
     const Packet& packet = ahead_[i];
     const bool changes_codec =
         av_packet_get_side_data(packet.data.get(), AV_PKT_DATA_NEW_EXTRADATA, nullptr) != nullptr;
-    if (is_shown(packet) || changes_codec || i >= most_packets_ahead || bytes_ahead_ >= most_bytes_ahead) {
-      const bool may_lead = exact_ ? has_wanted_lead_in(key) : i < key + reorder_reach / 2;
-      return start_run(may_lead ? previous_key : key, i);
+    const bool too_much = i >= most_packets_ahead || (i >= reorder_reach && bytes_ahead_ >= most_bytes_ahead);
+    if (is_shown(packet) || changes_codec || too_much) {
+      run_ = i + 1;
+      return;
     }
   }
   leave_out(ahead_.size());
   finished_ = true;
-}
-
-void PacketPlanner::start_run(std::size_t first, std::size_t last) {
-  if (first < shortest_jump && left_out_in_a_row_ == 0) first = 0;
-  leave_out(first);
-  run_ = last - first + 1;
 }
 
 void PacketPlanner::leave_out(std::size_t count) {
@@ -149,12 +138,12 @@ void PacketPlanner::leave_out(std::size_t count) {
   }
 }
 
-// Called with a keyframe in front, and nothing wanted between it and the next one.
-bool PacketPlanner::seek_if_far() {
+// Called with a keyframe in front, and leaves one in front.
+void PacketPlanner::seek_if_far() {
   const double here = ahead_.front().time;
   const double target = wanted_.first_from(std::max(here, seek_target_.value_or(here)));
   const bool far = std::isfinite(target) && target > packets_.end() + shortest_seek_seconds;
-  if (!far || target == seek_target_ || reached_end_ || !packets_.can_seek()) return false;
+  if (!far || target == seek_target_ || reached_end_ || !packets_.can_seek()) return;
 
   seek_target_ = target;
   // Indexes may hold times of decoding, which are earlier, so a seek can land too late. Then aim further back.
@@ -163,7 +152,8 @@ bool PacketPlanner::seek_if_far() {
     times_.clear();
     reached_end_ = false;
     const bool moved = packets_.seek(std::max(target - back, here));
-    if (moved && look_ahead(0) && ahead_.front().is_key() && ahead_.front().time <= target - 2 * slack()) return true;
+    if (moved && look_ahead(reorder_reach) && ahead_.front().is_key() && ahead_.front().time <= target - 2 * slack())
+      return;
     if (target - back < here) throw ShortcutFailed();
   }
 }

@@ -55,10 +55,10 @@ class PacketPlanner {
   bool has_wanted_lead_in(std::size_t key) const;
   bool is_shown(const Packet& packet) const;
   bool must_decode_start() const;
+  bool wants_more() const;
   void plan_run();
-  void start_run(std::size_t first, std::size_t last);
   void leave_out(std::size_t count);
-  bool seek_if_far();
+  void seek_if_far();
 
   PacketReader packets_;
   const WantedTimes& wanted_;
