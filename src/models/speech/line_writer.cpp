@@ -23,7 +23,11 @@ void LineWriter::forbid(std::span<float> logits) const {
   const std::span<float> times = logits.subspan(tokens_->first_timestamp);
   rule_out(untimed.subspan(tokens_->end + 1));
   for (const int token : tokens_->suppressed) rule_out(text.subspan(token, 1));
-  if (open_ && open_->tokens.empty()) return rule_out(times);
+  if (open_ && open_->tokens.empty()) {
+    // Whisper leaves a line empty when it fears that the window cuts it short, but these windows end at pauses.
+    if (open_->time.start < settings_.voice_until) rule_out(untimed.subspan(tokens_->end, 1));
+    return rule_out(times);
+  }
 
   if (!open_) rule_out(count_ == 0 ? untimed : text);
   const std::size_t earliest = latest_step_ + (open_ ? 1 : 0);

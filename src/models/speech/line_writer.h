@@ -22,13 +22,15 @@ struct Line {
 class LineWriter {
  public:
   struct Settings {
-    double seconds = 0;  // Of sound in the window.
+    double seconds = 0;      // Of sound in the window.
+    double voice_until = 0;  // A line that opens before this has speech to write.
     int most_tokens = 0;
     float temperature = 0;
     // Gives up once the text is as unlikely as this, which keeps music cheap.
     std::optional<float> hopeless_log_probability;
   };
 
+  LineWriter() = default;
   LineWriter(const WhisperTokens& tokens, const Settings& settings) : tokens_(&tokens), settings_(settings) {}
 
   // As nn::Generation::choose.
@@ -45,7 +47,7 @@ class LineWriter {
   bool take_timestamp(int token);
   void drop_loop();
 
-  const WhisperTokens* tokens_;
+  const WhisperTokens* tokens_ = nullptr;
   Settings settings_;
   std::mt19937_64 random_;
   std::vector<Line> lines_;

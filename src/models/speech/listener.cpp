@@ -1,14 +1,17 @@
 #include "models/speech/listener.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
 namespace vidask::models {
 namespace {
 
-constexpr int most_retries = 2;
-constexpr float temperature_per_retry = 0.3F;
+// Speech that was missed is heard again in ever shorter windows.
+constexpr std::array retry_capacities{chunks_in(12), chunks_in(5)};
+constexpr int most_retries = retry_capacities.size();
+constexpr float temperature_step = 0.3F;
 constexpr double enough_voice_seconds = 0.5;
 
 // Mean log-probabilities of a token. Speech is mostly above -0.5, and a line written for music or noise below -1.7.
@@ -42,14 +45,15 @@ struct Listener::Reading : Job {
   double voice = 0;               // Seconds.
   std::vector<double> languages;  // Probabilities.
   int language = 0;
-  std::optional<LineWriter> writer;
+  LineWriter writer;
 };
 
 Listener::Listener(const Whisper& whisper, const WhisperTokens& tokens, ThreadPool& pool,
-                   const ListeningOptions& options)
+                   const ListeningOptions& options, std::function<void()> between_windows)
     : whisper_(whisper),
       tokens_(tokens),
       pool_(pool),
+      between_windows_(std::move(between_windows)),
       detect_voice_(options.detect_voice),
       batch_size_(batch_size_for(whisper.decoder())),
       generator_(whisper.decoder(), pool, batch_size_),
@@ -82,53 +86,58 @@ std::vector<Segment> Listener::listen(const Stretch& stretch) {
 
 void Listener::read(std::span<Reading> batch) {
   for (Reading& reading : batch) {
+    between_windows_();
     reading.voice = voice_in(reading.window.pieces());
     reading.source = std::make_shared<nn::Source>(whisper_.encode(pool_, reading.window.samples(stretch_.samples)));
   }
   if (!given_language_) weigh_languages(batch);
+  run_decoder(batch, [&](Reading& reading) { return writing_of(reading); });
+}
+
+void Listener::run_decoder(std::span<Reading> batch, const std::function<nn::Generation(Reading&)>& generation_of) {
   auto next = batch.begin();
   generator_.run(
       [&]() -> std::optional<nn::Generation> {
         if (next == batch.end()) return std::nullopt;
-        Reading& reading = *next++;
-        reading.language = language_for(reading);
-        std::vector<int> prompt = tokens_.prompt(reading.language);
-        reading.writer = {
-            tokens_,
-            {.seconds = reading.window.size() * chunk_seconds,
-             .most_tokens = whisper_.decoder().position_embeddings.rows - static_cast<int>(prompt.size()),
-             .temperature = temperature_per_retry * static_cast<float>(reading.retries),
-             .hopeless_log_probability =
-                 detect_voice_ && reading.voice < enough_voice_seconds ? std::optional(hopeless) : std::nullopt}};
-        return nn::Generation{.prompt = {std::move(prompt)},
-                              .source = std::move(reading.source),
-                              .choose = [&reading](std::span<float> logits) { return reading.writer->choose(logits); },
-                              .on_end = [](auto) {}};
+        nn::Generation generation = generation_of(*next);
+        generation.source = next++->source;
+        generation.on_end = [&](auto) { between_windows_(); };
+        return generation;
       },
       {});
 }
 
 // The token after the first tells the language.
 void Listener::weigh_languages(std::span<Reading> batch) {
-  auto next = batch.begin();
-  generator_.run(
-      [&]() -> std::optional<nn::Generation> {
-        if (next == batch.end()) return std::nullopt;
-        Reading& reading = *next++;
-        const auto weigh = [this, &reading](std::span<float> logits) {
-          std::vector<float> scores;
-          for (const WhisperTokens::Language& language : tokens_.languages) scores.push_back(logits[language.token]);
-          const float total = kernels::log_sum_exp(scores);
-          for (const float score : scores) reading.languages.push_back(std::exp(score - total));
-          return std::nullopt;
-        };
-        return nn::Generation{
-            .prompt = {{tokens_.start}}, .source = reading.source, .choose = weigh, .on_end = [](auto) {}};
-      },
-      {});
+  run_decoder(batch, [&](Reading& reading) {
+    const auto weigh = [this, &reading](std::span<float> logits) {
+      std::vector<float> scores(tokens_.languages.size());
+      for (std::size_t i = 0; i < scores.size(); ++i) scores[i] = logits[tokens_.languages[i].token];
+      const float total = kernels::log_sum_exp(scores);
+      for (const float score : scores) reading.languages.push_back(std::exp(score - total));
+      return std::nullopt;
+    };
+    return nn::Generation{.prompt = {{tokens_.start}}, .choose = weigh};
+  });
   for (const Reading& reading : batch) {
     for (std::size_t i = 0; i < votes_.size(); ++i) votes_[i] += reading.voice * reading.languages[i];
   }
+}
+
+nn::Generation Listener::writing_of(Reading& reading) const {
+  reading.language = language_for(reading);
+  const std::vector<int> prompt = tokens_.prompt(reading.language);
+  const int size = reading.window.size();
+  int voice_until = size;
+  while (voice_until > 0 && voice_in(reading.window.parts({voice_until, size})) < enough_voice_seconds) --voice_until;
+  const bool doubtful = detect_voice_ && reading.voice < enough_voice_seconds;
+  reading.writer = {tokens_,
+                    {.seconds = size * chunk_seconds,
+                     .voice_until = voice_until * chunk_seconds,
+                     .most_tokens = whisper_.decoder().position_embeddings.rows - static_cast<int>(prompt.size()),
+                     .temperature = reading.temperature,
+                     .hopeless_log_probability = doubtful ? std::optional(hopeless) : std::nullopt}};
+  return {.prompt = {prompt}, .choose = [&reading](std::span<float> logits) { return reading.writer.choose(logits); }};
 }
 
 int Listener::language_for(const Reading& reading) const {
@@ -150,7 +159,7 @@ double Listener::voice_in(std::span<const Span> spans) const {
 bool Listener::split_at_distant_joins(const Reading& reading) {
   constexpr int distant = chunks_in(2);
   std::vector<int> breaks;
-  for (const Line& line : reading.writer->lines()) {
+  for (const Line& line : reading.writer.lines()) {
     const std::vector<Span> parts = reading.window.locate(positions_of(line));
     if (!believes(reading, line, voice_in(parts))) continue;
     for (std::size_t i = 1; i < parts.size(); ++i) {
@@ -160,10 +169,11 @@ bool Listener::split_at_distant_joins(const Reading& reading) {
   if (breaks.empty()) return false;
   std::vector<Span> pieces;
   for (const Span& piece : reading.window.pieces()) {
-    if (std::ranges::count(breaks, piece.begin) > 0) jobs_.push_back({Window(std::exchange(pieces, {}))});
+    if (std::ranges::count(breaks, piece.begin) > 0)
+      jobs_.push_back({Window(std::exchange(pieces, {})), 0, reading.retries});
     pieces.push_back(piece);
   }
-  jobs_.push_back({Window(std::move(pieces))});
+  jobs_.push_back({Window(std::move(pieces)), 0, reading.retries});
   return true;
 }
 
@@ -173,7 +183,7 @@ bool Listener::believes(const Reading& reading, const Line& line, double voice) 
   const float own = line.mean_log_probability();
   if (voice >= enough_voice_seconds) return own > hopeless;
   // An invented line grows likelier each time that it is repeated, so the whole window must hold up too.
-  const float least = std::min(own, reading.writer->mean_log_probability());
+  const float least = std::min(own, reading.writer.mean_log_probability());
   if (!detect_voice_) return least > plausible;
   constexpr std::size_t fewest_tokens_alone = 5;
   return least > convincing && (reading.voice >= enough_voice_seconds || line.tokens.size() >= fewest_tokens_alone);
@@ -182,23 +192,30 @@ bool Listener::believes(const Reading& reading, const Line& line, double voice) 
 void Listener::review(const Reading& reading) {
   if (split_at_distant_joins(reading)) return;
   int done = 0;
-  for (const Line& line : reading.writer->lines()) {
-    done = positions_of(line).end;
-    const std::vector<Span> parts = reading.window.locate(positions_of(line));
+  for (const Line& line : reading.writer.lines()) {
+    const Span positions = positions_of(line);
+    const std::vector<Span> parts = reading.window.locate(positions);
+    const double voice = voice_in(parts);
+    // Speech has three or more tokens a second, so a long line with half of that has skipped some.
+    const bool skips =
+        voice > std::max(4.0, static_cast<double>(line.tokens.size()) / 1.5) && reading.retries < most_retries;
     std::string text = trimmed(tokens_.tokenizer.decode(line.tokens));
-    if (text.empty() || !believes(reading, line, voice_in(parts))) continue;
+    if (skips || text.empty() || !believes(reading, line, voice)) continue;
+    retry(reading, {std::exchange(done, positions.end), positions.begin});
     const Segment& segment =
         segments_.emplace_back(parts.front().begin * chunk_seconds, parts.back().end * chunk_seconds, std::move(text));
     seconds_written_[reading.language] += segment.end - segment.start;
   }
+  retry(reading, {done, reading.window.size()});
+}
 
-  // Whisper may stop before the speech does, or fall into a loop.
-  const Window rest(reading.window.parts({done, reading.window.size()}));
-  if (voice_in(rest.pieces()) < 1) return;
-  if (done > 0) {
-    jobs_.push_back({rest});
-  } else if (reading.retries < most_retries) {
-    jobs_.push_back({rest, reading.retries + 1});
+// Whisper may pass over speech, stop before it ends, or fall into a loop.
+void Listener::retry(const Reading& reading, Span positions) {
+  const std::vector<Span> missed = reading.window.parts(positions);
+  if (reading.retries == most_retries || voice_in(missed) < 1) return;
+  for (const Window& window : pack_windows(missed, stretch_.chunks, retry_capacities[reading.retries])) {
+    const bool same = window.pieces() == reading.window.pieces();
+    jobs_.push_back({window, same ? reading.temperature + temperature_step : 0, reading.retries + 1});
   }
 }
 

@@ -86,7 +86,8 @@ class WhisperTranscriber final : public Transcriber {
 
   void transcribe(const SampleSource& source, const ListeningOptions& options,
                   const std::function<void(Heard)>& on_heard) override {
-    Listener listener(whisper_, tokens_, pool_, options);
+    // Asking for no samples lets the source stop the work in the middle of a stretch.
+    Listener listener(whisper_, tokens_, pool_, options, [&] { source({}); });
     Backlog backlog(source, detector_);
     while (!backlog.ended()) {
       backlog.fill();

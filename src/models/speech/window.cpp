@@ -48,12 +48,12 @@ std::vector<Span> Window::locate(Span positions) const {
   return found;
 }
 
-std::vector<Window> pack_windows(std::span<const Span> spans, std::span<const Chunk> chunks) {
-  constexpr int cut_range = chunks_in(7);
+std::vector<Window> pack_windows(std::span<const Span> spans, std::span<const Chunk> chunks, int capacity) {
+  const int cut_range = std::min(chunks_in(7), capacity / 2);
   constexpr int shortest_part = chunks_in(2);
   std::vector<Window> windows;
   std::vector<Span> pieces;
-  int room = Window::capacity;
+  int room = capacity;
   for (Span span : spans) {
     while (span.size() > room) {
       if (room > cut_range + shortest_part) {
@@ -65,7 +65,7 @@ std::vector<Window> pack_windows(std::span<const Span> spans, std::span<const Ch
         }
       }
       windows.emplace_back(std::exchange(pieces, {}));
-      room = Window::capacity;
+      room = capacity;
     }
     pieces.push_back(span);
     room -= span.size() + Window::spacer;

@@ -30,7 +30,8 @@ class Window {
   std::vector<Span> pieces_;
 };
 
-// The windows hold every chunk of `spans` once, in order.
-std::vector<Window> pack_windows(std::span<const Span> spans, std::span<const Chunk> chunks);
+// The windows hold every chunk of `spans` once, in order. `capacity` is at least 5 s.
+std::vector<Window> pack_windows(std::span<const Span> spans, std::span<const Chunk> chunks,
+                                 int capacity = Window::capacity);
 
 }  // namespace vidask::models

@@ -1,0 +1,1 @@
+vidask_tests(speech vidask_models vidask_media)
