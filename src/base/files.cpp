@@ -102,6 +102,10 @@ std::uint64_t size_or_zero(const fs::path& path) {
   return absent ? 0 : size;
 }
 
+void evict_from_cache(const fs::path& path) {
+  ::posix_fadvise(Descriptor(path, O_RDONLY).get(), 0, 0, POSIX_FADV_DONTNEED);
+}
+
 std::string environment_variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
@@ -130,6 +134,10 @@ MappedFile::MappedFile(const fs::path& path) {
 
 MappedFile::~MappedFile() {
   if (!bytes_.empty()) ::munmap(const_cast<std::byte*>(bytes_.data()), bytes_.size());
+}
+
+void MappedFile::prefer_huge_pages() const {
+  ::madvise(const_cast<std::byte*>(bytes_.data()), bytes_.size(), MADV_HUGEPAGE);
 }
 
 void MappedFile::release(std::span<const std::byte> part) {

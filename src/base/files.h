@@ -26,6 +26,9 @@ std::vector<fs::path> files_under(const fs::path& folder);
 // 0 for a file that does not exist.
 std::uint64_t size_or_zero(const fs::path& path);
 
+// Drops a file that is safely on disk from the system's cache.
+void evict_from_cache(const fs::path& path);
+
 // The variable's value, or an empty string.
 std::string environment_variable(const char* name);
 
@@ -44,6 +47,8 @@ class MappedFile {
   ~MappedFile();
 
   std::span<const std::byte> bytes() const { return bytes_; }
+  // For a file that is read through again and again. Affects only what is not yet in the system's cache.
+  void prefer_huge_pages() const;
   // Gives back the memory behind a part of bytes(), which stays readable.
   static void release(std::span<const std::byte> part);
 

@@ -11,9 +11,7 @@ void Buffer::Unmap::operator()(std::byte* bytes) const { ::munmap(bytes, size); 
 void Buffer::grow(std::size_t size) {
   void* address = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (address == MAP_FAILED) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
   ::madvise(address, size, MADV_HUGEPAGE);
-#endif
   bytes_ = {static_cast<std::byte*>(address), Unmap{size}};
 }
 

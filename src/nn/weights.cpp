@@ -30,6 +30,7 @@ struct Weights::Packing {
 WeightMemory Weights::map(const fs::path& file, Precision precision, const std::function<void(Weights&)>& read) {
   if (!fs::exists(file)) return nullptr;
   auto memory = std::make_shared<const MappedFile>(file);
+  memory->prefer_huge_pages();
   Weights weights(precision, nullptr, memory->bytes());
   try {
     read(weights);
@@ -67,6 +68,8 @@ WeightMemory Weights::load(const WeightSource& source, ThreadPool& pool, const O
     Weights weights(source.precision, &packing, {});
     read(weights);
   });
+  // Writing left it cached in small pages, which every later start would have to map one by one.
+  evict_from_cache(file);
   report(tensors.total_bytes());
   if (WeightMemory memory = map(file, source.precision, read)) return memory;
   throw Error(ErrorCode::io, std::format("{} does not read back as it was written", file.string()));
