@@ -27,6 +27,7 @@ struct AnswerOptions {
   int frames = 16;
   int speech_lines = 24;
   int caption_every = 1;
+  int option_orders = 5;
   int evidence = 3;
   int max_tokens = 96;
   std::filesystem::path prompt;  // A template to use in place of the strategy's own.

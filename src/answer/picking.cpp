@@ -10,8 +10,6 @@ namespace {
 // In cosines: what "first" adds at the very start, and what a neighbour of an earlier pick loses.
 constexpr float lean_bonus = 0.15F;
 constexpr float neighbour_penalty = 0.05F;
-// "Just before" reaches this many seconds, and at least one caption.
-constexpr double adjacent_seconds = 4;
 
 bool overlap(TimeSpan a, TimeSpan b) { return a.start < b.end && b.start < a.end; }
 
@@ -24,12 +22,11 @@ Picks inside(std::span<const Passage> passages, const std::optional<TimeSpan>& w
 }
 
 // How well each passage matches the query, in its own words or in those of a line that is spoken during it.
-std::vector<float> matches(std::span<const Passage> passages, std::span<const Passage> speech,
-                           const models::Embedding& query) {
+std::vector<float> matches(std::span<const Passage> passages, std::span<const Passage> speech, const Query& query) {
   std::vector<float> scores;
-  for (const Passage& passage : passages) scores.push_back(models::cosine(passage.meaning, query));
+  for (const Passage& passage : passages) scores.push_back(models::cosine(passage.meaning, query.meaning));
   for (const Passage& line : speech) {
-    const float score = models::cosine(line.meaning, query);
+    const float score = models::cosine(line.meaning, query.meaning);
     auto during =
         std::ranges::partition_point(passages, [&](const Passage& p) { return p.span.end <= line.span.start; });
     for (; during != passages.end() && during->span.start < line.span.end; ++during) {
@@ -37,7 +34,11 @@ std::vector<float> matches(std::span<const Passage> passages, std::span<const Pa
       best = std::max(best, score);
     }
   }
-  return scores;
+  std::vector<float> shifted(scores.size(), -1);
+  for (std::ptrdiff_t i = 0; i < std::ssize(scores); ++i) {
+    if (i + query.offset >= 0 && i + query.offset < std::ssize(scores)) shifted[i + query.offset] = scores[i];
+  }
+  return shifted;
 }
 
 // Chooses among candidates, each of which has a position from 0 to 1.
@@ -94,7 +95,7 @@ Picks pick(std::span<const Passage> passages, std::span<const Passage> speech, P
   if (count == 0) return {};
   Picker picker(passages, std::move(candidates));
   std::vector<std::vector<float>> scores;
-  for (const models::Embedding& query : focus.queries) scores.push_back(matches(passages, speech, query));
+  for (const Query& query : focus.queries) scores.push_back(matches(passages, speech, query));
 
   // The queries take turns, so that each option gets its best chance.
   const std::size_t overview = count / 2;
@@ -118,13 +119,6 @@ Picks pick_frames(const Material& material, const Focus& focus, std::size_t coun
 
 Picks pick_speech(const Material& material, const Focus& focus, std::size_t count) {
   return pick(material.speech, {}, inside(material.speech, focus.window), focus, count);
-}
-
-TimeSpan window_beside(const Material& material, std::size_t place, const Landmark& landmark) {
-  const TimeSpan event = material.captions[place].span;
-  const double reach = landmark.adjacent ? adjacent_seconds : material.duration;
-  if (landmark.side == Landmark::Side::before) return {event.start - reach, event.start};
-  return {event.end, event.end + reach};
 }
 
 }  // namespace vidask::answer

@@ -83,7 +83,7 @@ std::optional<NamedTime> time_at(const Words& words, int i, double implied_unit 
 }
 
 bool is_adjacent(const Words& words, int i) {
-  return words.is(i - 1, {"just", "right", "immediately", "directly", "shortly"});
+  return words.is(i - 1, {"just", "right", "immediately", "directly", "shortly", "next"}) || words.is(i - 2, {"next"});
 }
 
 // The window that a phrase starting at word `i` names by the clock.

@@ -88,6 +88,8 @@ OptionTable ask_options(AskOptions& options) {
       integer("frames", "The most frames to show", answer.frames, {1, 1024}),
       integer("speech-lines", "The most lines of speech to show", answer.speech_lines, {0, 1e5}),
       integer("caption-every", "Standard: show every Nth caption", answer.caption_every, {1, 1e6}),
+      integer("option-orders", "Ask with the options in up to this many orders, to cancel a liking for one letter",
+              answer.option_orders, {1, max_choices}),
       integer("evidence", "The most moments to give as evidence", answer.evidence, {0, 1000}),
       integer("max-tokens", "The most tokens in an answer", answer.max_tokens, {1, 1e5}),
       path("prompt", "A template file to use in place of the built-in prompt", answer.prompt),

@@ -133,6 +133,32 @@ TEST_F(Answering, ANamedTimeNarrowsWhatIsShown) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("after the video's end")));
 }
 
+TEST_F(Answering, OnlyALandmarkThatIsSurelyFoundNarrowsWhatIsShown) {
+  set_captions({"a dog", "a landscape", "a title", "a dog", "a dog"});
+  EXPECT_THAT(ask({"What is shown just before the title?"}).frames_shown, ElementsAre(15, 25));
+  EXPECT_THAT(ask({"What is shown after the title?"}).frames_shown, ElementsAre(25, 35, 45));
+  EXPECT_EQ(ask({"What is shown just before the storm?"}).frames_shown.size(), 5);
+}
+
+TEST_F(Answering, ALikingForOneLetterCancelsOut) {
+  const auto reply = [](float a, float b, float c) {
+    return Reply{.text = "A", .choice_log_probabilities = {std::log(a), std::log(b), std::log(c)}};
+  };
+  const Question question{"Who?", {"cat", "dog", "bird"}};
+  model.replies = {reply(0.6, 0.3, 0.1), reply(0.8, 0.1, 0.1), reply(0.6, 0.1, 0.3)};
+  const Answer answer = ask(question);
+  EXPECT_THAT(model.prompts, ElementsAre(HasSubstr("A. cat\nB. dog\nC. bird"), HasSubstr("A. dog\nB. bird\nC. cat"),
+                                         HasSubstr("A. bird\nB. cat\nC. dog")));
+  EXPECT_EQ(frames_fetched, 3);
+  EXPECT_EQ(answer.choice, 1);
+  EXPECT_EQ(answer.text, "dog");
+  EXPECT_EQ(answer.evidence.at(0).start, 10);
+  ASSERT_EQ(answer.option_probabilities.size(), 3);
+  EXPECT_NEAR(answer.option_probabilities[0], answer.option_probabilities[2], 1e-6);
+  EXPECT_NEAR(answer.option_probabilities[1], 1 - 2 * answer.option_probabilities[0], 1e-6);
+  EXPECT_EQ(ask(question, {.option_orders = 1}).choice, 0);
+}
+
 TEST_F(Answering, TheStandardStrategyShowsCaptionsAlone) {
   say(12, "Sit!");
   const Answer answer = ask({"Who?"}, {.strategy = Strategy::standard, .caption_every = 2});

@@ -120,25 +120,32 @@ TEST(Picking, FindsWhatMatchesTheQuestionOrAnOption) {
   Material material = plain_video(1000);
   material.captions[123].meaning = on_topic;
   material.captions[777].meaning = direction(M_PI);
-  EXPECT_THAT(pick_frames(material, {{on_topic, direction(M_PI)}}, 4), testing::IsSupersetOf({123, 777}));
+  EXPECT_THAT(pick_frames(material, {{{on_topic}, {direction(M_PI)}}}, 4), testing::IsSupersetOf({123, 777}));
 }
 
 TEST(Picking, FindsTheFrameThatIsOnScreenDuringMatchingSpeech) {
   Material material = plain_video(1000);
   material.speech = {{{10, 11}, "other", off_topic}, {{600.2, 600.9}, "line", on_topic}};
-  EXPECT_THAT(pick_frames(material, {{on_topic}}, 1), ElementsAre(600));
-  EXPECT_THAT(pick_speech(material, {{on_topic}}, 1), ElementsAre(1));
+  EXPECT_THAT(pick_frames(material, {{{on_topic}}}, 1), ElementsAre(600));
+  EXPECT_THAT(pick_speech(material, {{{on_topic}}}, 1), ElementsAre(1));
 }
 
 TEST(Picking, FirstAndLastDecideBetweenEqualMatches) {
   Material material = plain_video(100);
   for (const int i : {20, 50, 80}) material.captions[i].meaning = on_topic;
-  EXPECT_THAT(pick_frames(material, {{on_topic}, {}, TimeCues::Lean::early}, 1), ElementsAre(20));
-  EXPECT_THAT(pick_frames(material, {{on_topic}, {}, TimeCues::Lean::late}, 1), ElementsAre(80));
+  EXPECT_THAT(pick_frames(material, {{{on_topic}}, {}, TimeCues::Lean::early}, 1), ElementsAre(20));
+  EXPECT_THAT(pick_frames(material, {{{on_topic}}, {}, TimeCues::Lean::late}, 1), ElementsAre(80));
+}
+
+TEST(Picking, AQueryCanAskForTheNeighbourOfItsMatch) {
+  Material material = plain_video(100);
+  material.captions[40].meaning = on_topic;
+  EXPECT_THAT(pick_frames(material, {{{on_topic, -1}}}, 1), ElementsAre(39));
+  EXPECT_THAT(pick_frames(material, {{{on_topic, 1}}}, 1), ElementsAre(41));
 }
 
 TEST(Picking, AnEmptyWindowGivesTheNearestFrame) {
-  EXPECT_THAT(pick_frames(plain_video(10), {{on_topic}, TimeSpan{20, 30}}, 4), ElementsAre(9));
+  EXPECT_THAT(pick_frames(plain_video(10), {{{on_topic}}, TimeSpan{20, 30}}, 4), ElementsAre(9));
 }
 
 TEST(Picking, FillsItsCountInOrderInsideTheWindowWithNoLongGap) {
@@ -151,7 +158,7 @@ TEST(Picking, FillsItsCountInOrderInsideTheWindowWithNoLongGap) {
     const std::size_t first = random() % seconds;
     const std::size_t length = 1 + random() % (seconds - first);
     const std::size_t count = 2 + random() % 30;
-    const Focus focus{{direction(angle(random)), direction(angle(random))}, TimeSpan(first, first + length)};
+    const Focus focus{{{direction(angle(random))}, {direction(angle(random))}}, TimeSpan(first, first + length)};
 
     const Picks picks = pick_frames(material, focus, count);
     ASSERT_EQ(picks.size(), std::min(count, length));
@@ -164,9 +171,9 @@ TEST(Picking, FillsItsCountInOrderInsideTheWindowWithNoLongGap) {
   }
 }
 
-TEST(Evidence, AttentionDecidesBetweenEqualCaptions) {
+TEST(Evidence, AttentionBeyondWhatALateFrameGetsAnywayDecidesBetweenEqualCaptions) {
   const std::vector<Evidence> evidence =
-      find_evidence(plain_video(10), {{2, 5, 8}}, {on_topic, on_topic, {2, 5, 8}, {0.3F, 0.5F, 0.2F}}, 2);
+      find_evidence(plain_video(10), {{2, 5, 8}}, {on_topic, on_topic, {2, 5, 8}, {0.25F, 0.35F, 0.4F}}, 2);
   EXPECT_THAT(evidence, ElementsAre(Field(&Evidence::start, 5), Field(&Evidence::start, 2)));
   EXPECT_EQ(evidence.front().source, Evidence::Source::frame);
   EXPECT_EQ(evidence.front().frame_time, 5.5);

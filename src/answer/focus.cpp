@@ -1,0 +1,63 @@
+#include "answer/focus.h"
+
+#include <algorithm>
+#include <format>
+
+#include "answer/prompt.h"
+
+namespace vidask::answer {
+namespace {
+
+// A landmark rules out the rest of the video only if a passage all but quotes it. Looser matches are often the wrong
+// moment: any caption of a rabbit comes near "the rabbit leaves".
+constexpr float sure_match = 0.65F;
+// Passages that come this near the best match may be the landmark too.
+constexpr float as_good = 0.1F;
+// The seconds that "just before" reaches.
+constexpr double adjacent_seconds = 4;
+
+// The stretch that holds every passage that could be the event, if one surely is.
+std::optional<TimeSpan> locate(const models::Embedding& event, const Material& material) {
+  std::vector<std::pair<float, TimeSpan>> matches;
+  for (const std::vector<Passage>* passages : {&material.captions, &material.speech}) {
+    for (const Passage& passage : *passages) matches.emplace_back(models::cosine(passage.meaning, event), passage.span);
+  }
+  if (matches.empty()) return std::nullopt;
+  auto [best, stretch] = std::ranges::max(matches, {}, &std::pair<float, TimeSpan>::first);
+  if (best < sure_match) return std::nullopt;
+  for (const auto& [score, span] : matches) {
+    if (score >= best - as_good) stretch = {std::min(stretch.start, span.start), std::max(stretch.end, span.end)};
+  }
+  return stretch;
+}
+
+// It takes in the event too: a caption stands for some seconds, and the answer may lie within them.
+TimeSpan beside(TimeSpan event, const Landmark& landmark, double duration) {
+  const double reach = landmark.adjacent ? adjacent_seconds : duration;
+  if (landmark.side == Landmark::Side::before) return {event.start - reach, event.end};
+  return {event.start, event.end + reach};
+}
+
+}  // namespace
+
+Focus focus_of(std::string_view question, const std::vector<models::Embedding>& meanings, const Material& material,
+               models::TextEncoder& encoder, const Observer& observer) {
+  const TimeCues cues = read_time_cues(question, material.duration);
+  Focus focus{.window = cues.window, .lean = cues.lean};
+  if (cues.window && cues.window->start >= material.duration) {
+    observer.warn(std::format("the question names a time after the video's end at {}, so all of it is searched",
+                              clock_text(material.duration)));
+    focus.window.reset();
+  }
+  for (const models::Embedding& meaning : meanings) focus.queries.push_back({meaning});
+  if (cues.landmark) {
+    const models::Embedding event = encoder.embed({&cues.landmark->event, 1}).front();
+    focus.queries.push_back({event, cues.landmark->side == Landmark::Side::before ? -1 : 1});
+    if (const std::optional<TimeSpan> stretch = locate(event, material)) {
+      focus.window = beside(*stretch, *cues.landmark, material.duration);
+    }
+  }
+  return focus;
+}
+
+}  // namespace vidask::answer
