@@ -160,7 +160,7 @@ TEST_F(Transcription, TheSourceCanStopTheWorkAfterItsLastSample) {
     std::ranges::copy(sound, buffer.begin());
     return sound.size();
   };
-  EXPECT_THAT([&] { load_transcriber("whisper-base", {pool})->transcribe(source, {}, [](auto) { FAIL(); }); },
+  EXPECT_THAT([&] { load_transcriber("whisper-base", {pool})->transcribe(source, {}, [](const Heard&) { FAIL(); }); },
               test::fails_with(ErrorCode::cancelled));
 }
 

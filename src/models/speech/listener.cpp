@@ -178,15 +178,17 @@ bool Listener::split_at_distant_joins(const Reading& reading) {
 }
 
 // Whisper writes for any sound, so the less the detector heard, the surer Whisper must be. Its own probability of no
-// speech is of no use here: music often gets less than speech does.
+// speech is of no use here: music often gets under 0.2.
 bool Listener::believes(const Reading& reading, const Line& line, double voice) const {
   const float own = line.mean_log_probability();
   if (voice >= enough_voice_seconds) return own > hopeless;
   // An invented line grows likelier each time that it is repeated, so the whole window must hold up too.
-  const float least = std::min(own, reading.writer.mean_log_probability());
-  if (!detect_voice_) return least > plausible;
-  constexpr std::size_t fewest_tokens_alone = 5;
-  return least > convincing && (reading.voice >= enough_voice_seconds || line.tokens.size() >= fewest_tokens_alone);
+  const float window = reading.writer.mean_log_probability();
+  if (!detect_voice_) return std::min(own, window) > plausible;
+  constexpr std::size_t tokens_of_a_phrase = 5;
+  const int signs = static_cast<int>(own > convincing) + static_cast<int>(line.tokens.size() >= tokens_of_a_phrase) +
+                    static_cast<int>(reading.voice >= enough_voice_seconds);
+  return window > convincing && own > plausible && signs >= 2;
 }
 
 void Listener::review(const Reading& reading) {
