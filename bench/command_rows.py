@@ -53,7 +53,7 @@ class Command:
 
 def compare_complexity(setup: Setup) -> Comparison:
     video = max(setup.videos, key=duration_of)
-    full = run_vidask(["complexity", video, "--precision", "full"], setup.scratch / "full", setup.threads, None)
+    full = run_vidask(["complexity", video, "--precision", "full"], setup.work / "full-store", setup.threads, None)
     expected = json.loads(full)["videos"][0]["complexity"]
     ours, peer = Command(setup, "complexity", video), f"PyAV and transformers {peer_torch.type_name()}"
     script = [sys.executable, Path(__file__).with_name("peer_complexity.py"), video, DINOV2.folder(), setup.threads]
@@ -81,8 +81,7 @@ def compare_index(setup: Setup) -> Comparison:
     peer.reply(prompt, stretched(sample[:1]), 2)
     each = timed(lambda: peer.reply(prompt, stretched(sample), INDEX_TOKENS, may_end=True)) / len(sample)
 
-    # Packs the weights. A short video with speech needs every model.
-    Command(setup, "index", *sorted(setup.videos, key=duration_of)[:1])()
+    Command(setup, "index", min(setup.videos, key=duration_of))()  # Packs the weights.
     ours = Command(setup, "index", *setup.videos)
     seconds = ours()
     stages: Counter[str] = Counter()

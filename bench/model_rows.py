@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 from zlib import crc32
 
 import numpy as np
@@ -11,7 +12,7 @@ import peer_graphs
 import peer_llama
 import peer_torch
 from checkpoints import DINOV2, SMOLVLM, TOKENIZER_FILES
-from comparison import Comparison, Figure, Setup, Side, made_once, medians, timed
+from comparison import Comparison, Contender, Figure, Setup, Side, made_once, medians, timed
 from driver import Chat, Driver, Pixels, Result
 from frames import centre_cropped, spread_frames, stretched
 from quality import CAPTION_PROMPT, Agreement, agreement, cosines, forced_captions
@@ -19,6 +20,8 @@ from quality import CAPTION_PROMPT, Agreement, agreement, cosines, forced_captio
 CAPTION_TOKENS = 24
 MOST_KL = 0.012
 LEAST_COSINE = 0.995
+
+Captioner: TypeAlias = peer_torch.SmolVlm | peer_llama.SmolVlm
 
 
 def caption(driver: Driver, pixels: Pixels) -> Result:
@@ -50,11 +53,12 @@ def compare_captions(setup: Setup) -> Comparison:
     sample = pixels[: max(setup.batch // 4, 1)]
     transformers = peer_torch.SmolVlm(SMOLVLM.folder(*TOKENIZER_FILES))
     prompt = transformers.prompt(peer_torch.IMAGE + CAPTION_PROMPT)
-    engines: list[peer_torch.SmolVlm | peer_llama.SmolVlm] = [transformers]
-    engines += [peer_llama.SmolVlm(setup, kind) for kind in ("f16", "q8_0")]
+    kinds = ["f16", "q8_0", "bf16"] if peer_torch.type_name() == "bf16" else ["f16", "q8_0"]
+    llamas: list[Captioner] = [peer_llama.SmolVlm(setup, kind) for kind in kinds]
+    engines = [transformers, *llamas]
     replies: dict[str, list[list[int]]] = {}
 
-    def per_frame(engine: peer_torch.SmolVlm | peer_llama.SmolVlm, frames: Pixels) -> float:
+    def per_frame(engine: Captioner, frames: Pixels) -> float:
         return timed(lambda: replies.update({engine.name: engine.reply(prompt, frames, CAPTION_TOKENS)})) / len(frames)
 
     with Driver(setup.threads, isa=setup.isa) as fast:
@@ -64,12 +68,11 @@ def compare_captions(setup: Setup) -> Comparison:
         for engine in engines:
             engine.reply(prompt, pixels[:1], 2)
         seconds = {engine.name: per_frame(engine, sample) for engine in engines}
-        best = min(engines, key=lambda engine: seconds[engine.name])
         notes = [f"On one batch of {len(sample)}: " + ", ".join(f"{k} {v:.2f} s" for k, v in seconds.items())]
-        finalists = {
-            "vidask": lambda: caption(fast, pixels).seconds / len(pixels),
-            best.name: lambda: per_frame(best, pixels),
-        }
+        finalists: dict[str, Contender] = {"vidask": lambda: caption(fast, pixels).seconds / len(pixels)}
+        for engine in (transformers, min(llamas, key=lambda engine: seconds[engine.name])):
+            if seconds[engine.name] <= 1.25 * min(seconds.values()):
+                finalists[engine.name] = partial(per_frame, engine, pixels)
         seconds |= medians(finalists, setup.rounds, warm_up=False)
 
     meets_bar = quality.mean_kl <= MOST_KL and quality.top_one >= (0.93 if setup.isa else 0.94)
@@ -77,18 +80,23 @@ def compare_captions(setup: Setup) -> Comparison:
         f"A caption of {CAPTION_TOKENS} tokens, in a batch of {len(pixels)}",
         Side("vidask", seconds["vidask"], str(quality), meets_bar),
         [Side(name, seconds[name], likeness(replies[name], reference)) for name in replies],
-        [*notes, f"Only {best.name} went on to the full batch."],
+        [*notes, f"Timed on the full batch: {', '.join(finalists)}."],
     )
 
 
 def dinov2_peers(setup: Setup) -> dict[str, peer_graphs.Embedder]:
     graph, threads, type_name = peer_graphs.exported(setup.work), setup.threads, peer_torch.type_name()
-    return {
+    peers = {
         f"PyTorch {type_name}": peer_torch.Dinov2(DINOV2.folder(), peer_torch.fastest_type()).embed,
         "ONNX Runtime f32": peer_graphs.in_onnx_runtime(graph, threads),
-        "ONNX Runtime int8": peer_graphs.in_onnx_runtime(peer_graphs.quantised(setup.work), threads),
+        "ONNX Runtime int8": peer_graphs.in_onnx_runtime(peer_graphs.quantised_for_onnx_runtime(setup.work), threads),
         f"OpenVINO {type_name}": peer_graphs.in_openvino(graph, threads, type_name),
     }
+    # Without VNNI, OpenVINO keeps activations in floats, and 8-bit weights only slow it down.
+    for group in () if setup.isa else (64, 128):
+        weights = peer_graphs.quantised_for_openvino(setup.work)
+        peers[f"OpenVINO int8, groups of {group}"] = peer_graphs.in_openvino(weights, threads, type_name, group)
+    return peers
 
 
 def compare_embeddings(setup: Setup) -> Comparison:
@@ -100,9 +108,7 @@ def compare_embeddings(setup: Setup) -> Comparison:
     with Driver(setup.threads, isa=setup.isa) as fast:
         vectors = {"vidask": fast.embed_frames(DINOV2.preset, pixels).floats}
         vectors |= {name: embed(pixels) for name, embed in peers.items()}
-        contenders: dict[str, Callable[[], float]] = {
-            "vidask": lambda: fast.embed_frames(DINOV2.preset, pixels).seconds
-        }
+        contenders: dict[str, Contender] = {"vidask": lambda: fast.embed_frames(DINOV2.preset, pixels).seconds}
         contenders |= {name: partial(timed, partial(embed, pixels)) for name, embed in peers.items()}
         seconds = medians(contenders, setup.rounds, warm_up=False)
 
@@ -113,7 +119,8 @@ def compare_embeddings(setup: Setup) -> Comparison:
             return Side(name, seconds[name] / len(pixels), f"{quality}; cannot be capped to {setup.isa}", False)
         return Side(name, seconds[name] / len(pixels), quality, bool(found.min() >= LEAST_COSINE))
 
-    return Comparison(f"A DINOv2 frame, among {len(pixels)}", side("vidask"), [side(name) for name in peers])
+    notes = ["OpenVINO gives a quarter of its arithmetic to MLAS, which may ignore the cap."] if setup.isa else []
+    return Comparison(f"A DINOv2 frame, among {len(pixels)}", side("vidask"), [side(name) for name in peers], notes)
 
 
 def measure_scaling(setup: Setup) -> list[Figure]:

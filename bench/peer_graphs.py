@@ -24,11 +24,23 @@ def exported(work: Path) -> Path:
     return made_once(work / "dinov2.onnx", export)
 
 
-def quantised(work: Path) -> Path:
+def quantised_for_onnx_runtime(work: Path) -> Path:
     return made_once(
         work / "dinov2-int8.onnx",
         lambda path: quantize_dynamic(exported(work), path, op_types_to_quantize=["MatMul"], per_channel=True),
     )
+
+
+def quantised_for_openvino(work: Path) -> Path:
+    """Only the weights: with fixed scales for the activations, the least cosine is about 0.91."""
+
+    def compress(folder: Path) -> None:
+        import nncf
+
+        model = nncf.compress_weights(openvino.Core().read_model(exported(work)))
+        openvino.save_model(model, folder / "model.xml", compress_to_fp16=False)
+
+    return made_once(work / "dinov2-openvino-int8", compress) / "model.xml"
 
 
 def in_onnx_runtime(model: Path, threads: int) -> Embedder:
@@ -46,9 +58,10 @@ def in_onnx_runtime(model: Path, threads: int) -> Embedder:
     return embed
 
 
-def in_openvino(model: Path, threads: int, precision: str) -> Embedder:
-    """Throughput mode, with a stream for each thread."""
+def in_openvino(model: Path, threads: int, precision: str, group: int = 0) -> Embedder:
+    """Throughput mode, with a stream for each thread. With 8-bit weights, each `group` of activations gets a scale."""
     settings = {"NUM_STREAMS": threads, "INFERENCE_NUM_THREADS": threads, "INFERENCE_PRECISION_HINT": precision}
+    settings["DYNAMIC_QUANTIZATION_GROUP_SIZE"] = group
     compiled = openvino.Core().compile_model(model, "CPU", {name: str(value) for name, value in settings.items()})
     queue = openvino.AsyncInferQueue(compiled, 2 * threads)
     rows: dict[int, Floats] = {}

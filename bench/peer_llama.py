@@ -19,11 +19,15 @@ from driver import Floats, Pixels
 VERSION = "0.3.38"
 IMAGE_TOKEN = 49190
 IMAGE_ROWS = 64
-LONGEST_SEQUENCE = 128
+LONGEST_SEQUENCE = 256  # llama.cpp rounds up to this.
 
 
 def call(*command: object) -> None:
-    subprocess.run(list(map(str, command)), check=True, stdout=sys.stderr)
+    words = list(map(str, command))
+    print(" ".join(words), file=sys.stderr)
+    result = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    if result.returncode != 0:
+        raise RuntimeError(result.stdout)
 
 
 def download(source: Path) -> None:

@@ -36,8 +36,8 @@ class SmolVlm:
     @torch.inference_mode()
     def reply(self, prompt: list[int], pixels: Pixels, length: int, may_end: bool = False) -> list[list[int]]:
         """One batch, with as many copies of the prompt as the frames fill."""
-        # Frames go through the vision tower singly, since a batch of them overflows the cache.
-        features = torch.cat([self._encode(frame) for frame in pixels])
+        # A few frames at a time keep the vision tower's activations small.
+        features = torch.cat([self._encode(frames) for frames in torch.from_numpy(pixels).split(4)])
         image_token = self._model.config.image_token_id
         tokens = torch.tensor([prompt] * (len(features) // prompt.count(image_token)))
         rows = self._model.get_input_embeddings()(tokens)
@@ -51,9 +51,9 @@ class SmolVlm:
             pad_token_id=END_OF_UTTERANCE,
         ).tolist()
 
-    def _encode(self, frame: Pixels) -> torch.Tensor:
-        values = torch.from_numpy(frame).permute(2, 0, 1) / 127.5 - 1
-        return self._model.get_image_features(values[None, None], return_dict=True).pooler_output[0]
+    def _encode(self, frames: torch.Tensor) -> torch.Tensor:
+        values = frames.permute(0, 3, 1, 2) / 127.5 - 1
+        return self._model.get_image_features(values[None], return_dict=True).pooler_output[0]
 
 
 def imagenet_normalised(pixels: Pixels) -> Floats:
@@ -76,5 +76,5 @@ class Dinov2(torch.nn.Module):
         return self.model(values.to(self.model.dtype)).pooler_output.float()
 
     @torch.inference_mode()
-    def embed(self, pixels: Pixels, batch: int = 4) -> Floats:
+    def embed(self, pixels: Pixels, batch: int = 8) -> Floats:
         return torch.cat([self(part) for part in torch.from_numpy(imagenet_normalised(pixels)).split(batch)]).numpy()

@@ -22,6 +22,7 @@ Row = Comparison | list[Figure]
 # The engines read these as they load, so each row's module is imported only when it runs.
 AVX2_CAPS = {
     "ONEDNN_MAX_CPU_ISA": "AVX2",  # vidask, PyTorch and OpenVINO
+    "OV_CPU_MAX_ISA": "AVX2",
     "ATEN_CPU_CAPABILITY": "avx2",
     "MKL_ENABLE_INSTRUCTIONS": "AVX2",
     "CT2_FORCE_CPU_ISA": "AVX2",
