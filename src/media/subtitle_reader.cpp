@@ -18,10 +18,9 @@ namespace {
 constexpr double instant = 0.05;
 
 Cues read_file_cues(const fs::path& path) {
-  const std::string text = to_utf8(read_file(path, max_subtitle_file_bytes), path.string());
-  Cues cues = parse_subtitle_file(text);
-  const bool has_header = text.starts_with("WEBVTT") || text.starts_with("[Script Info]");
-  if (cues.read.empty() && (cues.unreadable > 0 || !(has_header || one_line(text).empty()))) {
+  Cues cues = parse_subtitle_file(to_utf8(read_file(path, max_subtitle_file_bytes), path.string()));
+  // An empty file is a failed export, and must not pass for a video with no speech.
+  if (cues.read.empty()) {
     fail(ErrorCode::bad_input, "{} has no SRT, WebVTT or SubStation cue that can be read", path.string());
   }
   return cues;

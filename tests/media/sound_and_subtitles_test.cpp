@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <random>
 #include <string>
@@ -137,8 +138,9 @@ TEST_F(Subtitles, AreTheSameInAnyEncoding) {
   EXPECT_EQ(read(head + "\xcf\xf0\xe8\xe2\xe5\xf2, \xea\xe0\xea \xf2\xe2\xee\xe8 \xe4\xe5\xeb\xe0?").at(0).text,
             "Привет, как твои дела?");
   EXPECT_THAT([&] { read(std::string("\0\1\xff\xfd", 4)); }, fails_with(ErrorCode::bad_input, "a.srt"));
-  EXPECT_THAT([&] { read("a shopping list"); }, fails_with(ErrorCode::bad_input, "a.srt"));
-  EXPECT_THAT(read("WEBVTT\n"), testing::IsEmpty());
+  for (const char* file : {"a shopping list", "", "WEBVTT\n"}) {
+    EXPECT_THAT([&] { read(file); }, fails_with(ErrorCode::bad_input, "a.srt has no"));
+  }
 }
 
 TEST_F(Subtitles, AreTheSameHoweverTheyAreLaidOut) {
@@ -198,8 +200,8 @@ TEST_F(Subtitles, AreFoundBesideAndInsideTheVideo) {
   test::run_ffmpeg_script(folder.path(), R"(inputs="$blue -i in.srt -t 3 $h264 -metadata:s:s language=ger"
       ff $inputs -output_ts_offset 100 film.mkv; ff $inputs -c:s mov_text other.mp4)");
   const std::vector<SubtitleTrack> tracks = find_subtitle_tracks(folder / "film.mkv");
-  std::vector<std::string> names;
-  for (const SubtitleTrack& track : tracks) names.push_back(track.describe());
+  std::vector<std::string> names(tracks.size());
+  std::ranges::transform(tracks, names.begin(), &SubtitleTrack::describe);
   ASSERT_THAT(names, ElementsAre("FILM.srt", "film.English.forced.ass (en, forced)", "film.pt-BR.vtt (pt)",
                                  "stream 1 of film.mkv (de)"));
   for (const SubtitleTrack& track : {tracks[3], find_subtitle_tracks(folder / "other.mp4").at(0)}) {

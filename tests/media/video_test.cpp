@@ -100,7 +100,7 @@ TEST_P(SoundVideo, EverySelectionAgreesWithAStraightDecode) {
   }
   for (const AtRate rate : {AtRate{1, 0}, AtRate{between(0.1, 3), between(0, end)}, AtRate{40, end * 0.9}}) {
     std::vector<double> times;
-    for (double i = std::ceil(rate.from * rate.per_second - 1e-6); i / rate.per_second < end + 1; ++i) {
+    for (auto i = static_cast<int>(std::ceil(rate.from * rate.per_second - 1e-6)); i / rate.per_second < end + 1; ++i) {
       times.push_back(i / rate.per_second);
     }
     expect_same(read(path, rate, 2), on_screen_at(all, times));
