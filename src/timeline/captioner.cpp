@@ -1,6 +1,7 @@
 #include "timeline/captioner.h"
 
 #include <deque>
+#include <map>
 #include <utility>
 
 #include "base/stopwatch.h"
@@ -18,13 +19,16 @@ class Captioner {
     // The model is loaded only if there is a caption to write.
     if (!queue_task()) return;
     auto& model = context_.models.get<models::ChatModel>(context_.settings.models.captioner, context_.observer);
-    in_model_ = {};
-    model.run([&]() -> std::optional<models::ChatJob> {
-      unbilled_seconds_ += in_model_.seconds();
+    const Stopwatch run;
+    double feeding_seconds = 0;
+    model.run([&] {
+      const Stopwatch feeding;
       std::optional<models::ChatJob> job = next_job();
-      in_model_ = {};
+      feeding_seconds += feeding.seconds();
       return job;
     });
+    const double seconds = run.seconds() - feeding_seconds;
+    for (const auto& [job, replies] : replies_by_job_) job->timings.write_captions = seconds * replies / replies_;
   }
 
  private:
@@ -70,7 +74,8 @@ class Captioner {
   }
 
   void take_reply(const Attempt& attempt, const models::Reply& reply) {
-    attempt.job->timings.write_captions += std::exchange(unbilled_seconds_, 0) + std::exchange(in_model_, {}).seconds();
+    ++replies_by_job_[attempt.job];
+    ++replies_;
     if (const std::optional<std::string> text = caption_from(reply)) {
       attempt.job->attempt([&] { context_.store.add_caption(attempt.task.track, attempt.task.frames, *text); });
     } else if (attempt.number + 1 < caption_attempts) {
@@ -82,8 +87,8 @@ class Captioner {
   std::span<VideoJob> jobs_;  // Those with tasks still to give.
   std::optional<CaptionWork> work_;
   std::deque<Attempt> queued_;
-  Stopwatch in_model_;
-  double unbilled_seconds_ = 0;
+  std::map<VideoJob*, int> replies_by_job_;
+  int replies_ = 0;
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ struct Timings {
   double decode = 0;          // Planning, and the decoding and scaling that inference did not hide.
   double frame_vectors = 0;   // The frame encoder.
   double encode_images = 0;   // The captioner's vision encoder.
-  double write_captions = 0;  // Its language model: this video's share of the batches that it was in.
+  double write_captions = 0;  // Its language model: this video's share, by its number of captions.
   double speech = 0;
 
   double total() const { return open + decode + frame_vectors + encode_images + write_captions + speech; }

@@ -61,17 +61,25 @@ Speech from_subtitles_if_readable(const Context& context, const Video& video) tr
   return {};
 }
 
+template <class Read>
+auto reading_sound(const Read& read) try {
+  return read();
+} catch (const Error& error) {
+  if (error.code() == ErrorCode::bad_input || error.code() == ErrorCode::unsupported) throw UnreadableSound(error);
+  throw;
+}
+
 void transcribe_rest(const Context& context, const Video& video, store::Track& track) {
   const SpeechSettings& settings = context.settings.speech;
-  auto& transcriber = context.models.get<models::Transcriber>(context.settings.models.transcriber, context.observer);
   const double from = track.until;
-  media::AudioReader reader(video.path, from, context.observer);
+  auto reader = reading_sound([&] { return media::AudioReader(video.path, from, context.observer); });
+  auto& transcriber = context.models.get<models::Transcriber>(context.settings.models.transcriber, context.observer);
   DamageNews news;
   Progress progress{"Listening to " + video.path.filename().string(), from, video.duration, Progress::Unit::seconds};
 
   const auto read = [&](std::span<float> samples) {
     context.observer.throw_if_cancelled();
-    const std::size_t count = reader.read(samples);
+    const std::size_t count = reading_sound([&] { return reader.read(samples); });
     context.store.add_damage(track, news.take(reader.coverage()));
     progress.done = std::min(progress.total, progress.done + static_cast<double>(count) / media::audio_sample_rate);
     context.observer.report(progress);

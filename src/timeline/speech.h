@@ -17,6 +17,11 @@ struct Speech {
   Flaws flaws;
 };
 
+class UnreadableSound : public Error {
+ public:
+  explicit UnreadableSound(const Error& cause) : Error(cause) {}
+};
+
 Speech speech_of(const Context& context, const Video& video);
 
 }  // namespace vidask::timeline

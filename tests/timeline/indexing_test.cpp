@@ -136,7 +136,7 @@ TEST_F(Indexing, ASmallEventInTheCornerOfANoisyStillSceneGetsItsOwnCaption) {
 
 TEST_F(Indexing, AStillVideoCostsFewCaptionsAndFrameVectors) {
   const Video video = open(make("still.mp4", "smptehdbars=s=160x90:r=2:d=600"));
-  EXPECT_THAT(captions_of(context(), video).moments, SizeIs(AllOf(Ge(10), Le(17))));
+  EXPECT_THAT(captions_of(context(), video).moments, SizeIs(11));
   const Complexity complexity = complexity_of(context(), video, std::vector{10});
   EXPECT_EQ(complexity.frames, 600);
   EXPECT_NEAR(complexity.windows[0].density, 0, 1e-3);
@@ -223,6 +223,16 @@ TEST_F(Indexing, ABadFileFailsAloneAndBatchesSpanVideos) {
 
   context().settings.models.captioner = (folder / "no such model").string() + "/";
   EXPECT_THROW(index_videos(context(), files), ModelUnavailable);
+}
+
+TEST_F(Indexing, SoundInAnUnknownCodecLeavesThePicture) {
+  const fs::path path = make("odd.mkv", "color=red:d=2", "-f lavfi -i sine=d=2 -c:a aac -write_crc32 0");
+  std::string bytes = read_file(path);
+  replace_file(path, bytes.replace(bytes.find("A_AAC"), 5, "A_ODD"));
+  const IndexResult result = index(path);
+  EXPECT_EQ(result.status, Status::partial);
+  EXPECT_EQ(result.captions, 1);
+  EXPECT_THAT(result.flaws.description, HasSubstr("no decoder"));
 }
 
 TEST_F(Indexing, LoopsAndEmptyRepliesAreRetriedAndNeverStored) {
