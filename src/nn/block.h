@@ -20,7 +20,8 @@ struct TransformerShape {
   bool rms_norm = false;
   bool norm_after = false;  // As in BERT: each sum is normalised, in place of each branch's input.
   bool causal = false;
-  float rotary_base = 0;  // 0 for none.
+  float rotary_base = 0;        // 0 for none.
+  bool fine_attention = false;  // At fast precision, 16 bits in place of an encoder's 8.
 
   int query_width() const { return heads * head_size; }
   int key_width() const { return key_heads * head_size; }

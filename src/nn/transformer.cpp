@@ -199,7 +199,7 @@ Transformer::Transformer(Weights& weights, const TransformerShape& shape, const 
 }
 
 kernels::KeyValues Transformer::new_memory() const {
-  const Storage fast = shape_.causal ? Storage::bfloat16 : Storage::bytes;
+  const Storage fast = shape_.causal || shape_.fine_attention ? Storage::bfloat16 : Storage::bytes;
   return {precision_ == Precision::fast ? fast : Storage::floats,
           (shape_.causal ? shape_.layers : 1) * shape_.key_heads, shape_.head_size};
 }

@@ -60,6 +60,8 @@ class Dinov2 final : public FrameEncoder {
     nn::TransformerShape shape =
         read_shape(config, {.layers = 12, .width = 768, .heads = 12, .hidden = 3072, .epsilon = 1e-6F}, "gelu");
     shape.hidden = shape.width * std::min(config.size("mlp_ratio", 4), 64);
+    // Noise in the features reads as change: with 8-bit attention, a nearly still video's complexity rose by 0.5.
+    shape.fine_attention = true;
     const int patch = config.size("patch_size", 14);
     const int trained_grid = config.size("image_size", 224) / patch;
     config.require(trained_grid >= 1 && trained_grid <= 1024, "image_size");
