@@ -43,7 +43,8 @@ std::string content_hash(const fs::path& file, const Observer& observer) {
   std::string hash;
   while (in.read(piece.data(), piece_bytes) || in.gcount() > 0) {
     observer.throw_if_cancelled();
-    hash = fingerprint(hash + fingerprint(std::string_view(piece).substr(0, in.gcount())));
+    hash += fingerprint(std::string_view(piece).substr(0, in.gcount()));
+    hash = fingerprint(hash);
     progress.done += in.gcount();
     observer.report(progress);
   }

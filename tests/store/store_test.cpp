@@ -151,8 +151,8 @@ TEST_F(StoreTest, ProcessesThatStartTogetherLoseNothing) {
     try {
       store.emplace(folder / "new", 25);
       const Track track = store->track(identify("a.mp4"), Track::Kind::captions, "model");
-      for (double i = 0; i < captions; ++i) {
-        store->add_caption(track, {process * captions + i}, "text");
+      for (int i = 0; i < captions; ++i) {
+        store->add_caption(track, {static_cast<double>(process * captions + i)}, "text");
         store->add_image(track, i, "0123456789");
       }
     } catch (const Error&) {

@@ -38,7 +38,6 @@ using testing::ElementsAre;
 using testing::Field;
 using testing::Ge;
 using testing::HasSubstr;
-using testing::IsEmpty;
 using testing::Le;
 using testing::SizeIs;
 

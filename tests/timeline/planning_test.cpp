@@ -183,7 +183,8 @@ TEST(Planning, TenStillMinutesNeedUnderThreePercentOfDenseCaptions) {
 TEST(Planning, AChangeOfMeaningAloneEndsAMoment) {
   Planner planner(60, 0);
   std::vector<double> ends;
-  for (double second = 0; second < 20; ++second) {
+  for (int i = 0; i < 20; ++i) {
+    const double second = i;
     const Glimpse glimpse(media::Frame(nullptr, second, second + 1), scene(1));
     const Beat beat{{second, second + 1}, Beat::Opens::nothing, glimpse, {}, glimpse};
     if (const auto ended = planner.add(beat, second < 10 ? models::Embedding{1, 0} : models::Embedding{0, 1})) {
@@ -196,8 +197,9 @@ TEST(Planning, AChangeOfMeaningAloneEndsAMoment) {
 // A hundred shots in the first minute, and then one that lasts a quarter of an hour.
 std::vector<Moment> lopsided_plan() {
   std::vector<Moment> moments;
-  for (double time = 0; time < 960; time = moments.back().span.end) {
-    moments.push_back({{time, time + (moments.size() < 100 ? 0.6 : 30)}, {time}, moments.size() <= 100});
+  for (int i = 0; i < 130; ++i) {
+    const double time = moments.empty() ? 0 : moments.back().span.end;
+    moments.push_back({{time, time + (i < 100 ? 0.6 : 30)}, {time}, i <= 100});
   }
   return moments;
 }

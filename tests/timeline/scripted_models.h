@@ -6,6 +6,7 @@
 #include <format>
 #include <functional>
 #include <memory>
+#include <ranges>
 #include <vector>
 
 #include "timeline/context.h"
@@ -42,7 +43,7 @@ class ScriptedCaptioner : public models::ChatModel {
       if (batch.empty()) return;
       ++batches;
       // Backwards, since a real model's replies come in any order.
-      for (auto job = batch.rbegin(); job != batch.rend(); ++job) job->on_reply(reply_for(job->request));
+      for (const models::ChatJob& job : std::views::reverse(batch)) job.on_reply(reply_for(job.request));
     }
   }
 
@@ -58,7 +59,7 @@ class ScriptedCaptioner : public models::ChatModel {
     models::Reply reply;
     for (const models::PromptPart& part : request.messages.back().parts) {
       if (const auto* image = std::get_if<models::EncodedImage>(&part)) {
-        reply.text += std::string((*image)->c_str()) + " ";
+        reply.text += (*image)->substr(0, (*image)->find('\0')) + " ";
       }
     }
     ++replies;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <vector>
 
 namespace vidask::timeline {
@@ -64,10 +65,10 @@ bool ShotDetector::is_cut() const {
   if (blank_frames_ > 0 && now.is_blank() && difference(last.thumbnail, now.thumbnail) < least_cut_between_blanks)
     return false;
   // A flash differs from the frame before it too, but only across a cut does every frame differ from every other.
-  for (auto before = behind_.rbegin(); before != behind_.rend(); ++before) {
+  for (const Past& before : std::views::reverse(behind_)) {
     for (const Glimpse& after : ahead_) {
-      const float levels = difference(before->thumbnail, after.thumbnail);
-      if (relative(levels, before->contrast, after.contrast) < least_cut) return false;
+      const float levels = difference(before.thumbnail, after.thumbnail);
+      if (relative(levels, before.contrast, after.contrast) < least_cut) return false;
     }
   }
 
