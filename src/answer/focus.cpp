@@ -8,13 +8,17 @@
 namespace vidask::answer {
 namespace {
 
-// A landmark rules out the rest of the video only if a passage all but quotes it. Looser matches are often the wrong
-// moment: any caption of a rabbit comes near "the rabbit leaves".
-constexpr float sure_match = 0.65F;
-// Passages that come this near the best match may be the landmark too.
-constexpr float as_good = 0.1F;
+// In cosines. A landmark rules out the rest of the video only if some passage matches it this well.
+constexpr float sure_match = 0.45F;
+// Passages that come this near the best match may be the landmark too: any rabbit is near "the rabbit leaves".
+constexpr float as_good = 0.07F;
 // The seconds that "just before" reaches.
 constexpr double adjacent_seconds = 4;
+
+// A captioner sees one frame, so it cannot know that some lettering is the title; it calls that a logo.
+std::string in_captions_words(const std::string& event) {
+  return (" " + event + " ").find(" title ") == std::string::npos ? event : event + ", a logo";
+}
 
 // The stretch that holds every passage that could be the event, if one surely is.
 std::optional<TimeSpan> locate(const models::Embedding& event, const Material& material) {
@@ -51,7 +55,7 @@ Focus focus_of(std::string_view question, const std::vector<models::Embedding>& 
   }
   for (const models::Embedding& meaning : meanings) focus.queries.push_back({meaning});
   if (cues.landmark) {
-    const models::Embedding event = encoder.embed({&cues.landmark->event, 1}).front();
+    const models::Embedding event = encoder.embed({{in_captions_words(cues.landmark->event)}}).front();
     focus.queries.push_back({event, cues.landmark->side == Landmark::Side::before ? -1 : 1});
     if (const std::optional<TimeSpan> stretch = locate(event, material)) {
       focus.window = beside(*stretch, *cues.landmark, material.duration);

@@ -105,6 +105,7 @@ Response choose_option(const Conversation& conversation, const Question& questio
   orders = std::min(orders, count);
   const auto shift = [&](std::size_t order) { return order * count / orders; };
 
+  // Images are not weighed: a letter's attention follows their place in the prompt, and not what they show.
   models::ChatRequest letters{.reply_prefix = "Answer:", .max_tokens = 1};
   for (std::size_t i = 0; i < count; ++i) letters.choices.push_back({' ', static_cast<char>('A' + i)});
   RequestMaker maker(conversation);
@@ -112,7 +113,6 @@ Response choose_option(const Conversation& conversation, const Question& questio
   for (std::size_t order = 0; order < orders; ++order) {
     Question rotated = question;
     std::ranges::rotate(rotated.options, rotated.options.begin() + shift(order));
-    letters.weigh_images = order + 1 == orders;
     requests.push_back(maker.make(rotated, letters));
   }
   const std::vector<models::Reply> replies = conversation.model.reply_to_all(std::move(requests));

@@ -23,7 +23,7 @@ class WordEncoder : public models::TextEncoder {
     std::vector<models::Embedding> vectors;
     for (const std::string& text : texts) {
       models::Embedding& vector = vectors.emplace_back();
-      for (const char* word : {"dog", "title", "landscape"}) vector.push_back(text.find(word) != std::string::npos);
+      for (const char* word : {"dog", "logo", "landscape"}) vector.push_back(text.find(word) != std::string::npos);
       vector.push_back(0.3F);
       const float length = std::sqrt(models::cosine(vector, vector));
       for (float& value : vector) value /= length;
@@ -134,7 +134,7 @@ TEST_F(Answering, ANamedTimeNarrowsWhatIsShown) {
 }
 
 TEST_F(Answering, OnlyALandmarkThatIsSurelyFoundNarrowsWhatIsShown) {
-  set_captions({"a dog", "a landscape", "a title", "a dog", "a dog"});
+  set_captions({"a dog", "a landscape", "a logo", "a dog", "a dog"});
   EXPECT_THAT(ask({"What is shown just before the title?"}).frames_shown, ElementsAre(15, 25));
   EXPECT_THAT(ask({"What is shown after the title?"}).frames_shown, ElementsAre(25, 35, 45));
   EXPECT_EQ(ask({"What is shown just before the storm?"}).frames_shown.size(), 5);

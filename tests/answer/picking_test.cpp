@@ -171,9 +171,9 @@ TEST(Picking, FillsItsCountInOrderInsideTheWindowWithNoLongGap) {
   }
 }
 
-TEST(Evidence, AttentionBeyondWhatALateFrameGetsAnywayDecidesBetweenEqualCaptions) {
+TEST(Evidence, AttentionDecidesBetweenEqualCaptions) {
   const std::vector<Evidence> evidence =
-      find_evidence(plain_video(10), {{2, 5, 8}}, {on_topic, on_topic, {2, 5, 8}, {0.25F, 0.35F, 0.4F}}, 2);
+      find_evidence(plain_video(10), {{2, 5, 8}}, {on_topic, on_topic, {2, 5, 8}, {0.3F, 0.5F, 0.2F}}, 2);
   EXPECT_THAT(evidence, ElementsAre(Field(&Evidence::start, 5), Field(&Evidence::start, 2)));
   EXPECT_EQ(evidence.front().source, Evidence::Source::frame);
   EXPECT_EQ(evidence.front().frame_time, 5.5);

@@ -1,0 +1,177 @@
+#include <cmath>
+#include <random>
+
+#include "cli/command_line.h"
+#include "cli/progress.h"
+#include "cli/text.h"
+#include "formats/json.h"
+#include "support/support.h"
+#include "vidask/engine.h"
+#include "vidask/export.h"
+
+namespace vidask::cli {
+namespace {
+
+using test::fails_with;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Invocation parse(std::vector<const char*> arguments) {
+  arguments.insert(arguments.begin(), "vidask");
+  return parse_command_line(arguments);
+}
+
+TEST(CommandLine, OptionsReachTheirMembers) {
+  const Invocation call =
+      parse({"--threads", "3", "ask", "--option", "[a, b]", "--option=-1", "v.mp4", "Why?", "--json", "--sampling",
+             "dense", "--stride", "1:30", "--no-detect-voice", "--precision=full"});
+  EXPECT_EQ(call.command, Command::ask);
+  EXPECT_EQ(call.video, "v.mp4");
+  EXPECT_EQ(call.question.text, "Why?");
+  EXPECT_THAT(call.question.options, ElementsAre("[a, b]", "-1"));
+  EXPECT_EQ(call.format, "json");
+  EXPECT_EQ(call.engine.threads, 3);
+  EXPECT_EQ(call.engine.precision, Precision::full);
+  EXPECT_EQ(call.ask.timeline.sampling.method, SamplingSettings::Method::dense);
+  EXPECT_EQ(call.ask.timeline.sampling.stride_seconds, 90);
+  EXPECT_FALSE(call.ask.timeline.speech.detect_voice);
+}
+
+TEST(CommandLine, ListsTakeCommasAndRepeatsAndLeavePathsAlone) {
+  const Invocation call = parse({"complexity", "--window", "3,10", "--window", "5", "a.mp4", "b.mp4"});
+  EXPECT_THAT(call.complexity.windows, ElementsAre(3, 10, 5));
+  EXPECT_THAT(call.paths, ElementsAre("a.mp4", "b.mp4"));
+  EXPECT_THAT(parse({"frames", "--at", "2.5,1:02:03.5", "v.mp4"}).frames.at, ElementsAre(2.5, 3723.5));
+}
+
+TEST(CommandLine, NamesAndQuestionsAreTakenAsTheyAre) {
+  EXPECT_THAT(parse({"index", "[2024]", "[a,b]", "list"}).paths, ElementsAre("[2024]", "[a,b]", "list"));
+  EXPECT_EQ(parse({"ask", "index", "[shots]"}).question.text, "[shots]");
+  EXPECT_EQ(parse({"ask", "--", "-v.mp4", "-5 or 5?"}).question.text, "-5 or 5?");
+  EXPECT_EQ(parse({"models", "remove", "minilm"}).command, Command::remove_model);
+}
+
+TEST(CommandLine, ARoleOutranksModelInAnyOrder) {
+  for (const Invocation& call : {parse({"ask", "v", "q", "--llm", "big", "--model", "small"}),
+                                 parse({"ask", "v", "q", "--model", "small", "--llm", "big"})}) {
+    EXPECT_EQ(call.ask.timeline.models.captioner, "small");
+    EXPECT_EQ(call.ask.timeline.models.llm, "big");
+  }
+  EXPECT_EQ(parse({"ask", "v", "q", "--captioner", "small"}).ask.timeline.models.llm, ModelNames().llm);
+}
+
+TEST(CommandLine, EveryCommandsHelpHasAnExample) {
+  const std::string overview = parse({"--help"}).text;
+  for (const char* command : {"ask", "index", "captions", "transcribe", "shots", "frames", "complexity", "list",
+                              "remove", "models", "doctor"}) {
+    EXPECT_THAT(overview, HasSubstr(command));
+    EXPECT_THAT(parse({command, "--help"}).text, HasSubstr(std::string("Example:\n  vidask ") + command));
+  }
+}
+
+TEST(CommandLine, MistakesAreUsageErrors) {
+  const std::vector<std::pair<std::vector<const char*>, const char*>> cases = {
+      {{}, "no command"},
+      {{"aks"}, "aks"},
+      {{"ask", "v.mp4"}, "QUESTION"},
+      {{"ask", "v.mp4", "What", "is", "it?"}, "it?"},
+      {{"list", "--store", ""}, "--store"},
+      {{"shots", "v.mp4", "--precision", "half"}, "fast, full"},
+      {{"shots", "v.mp4", "--json", "--format", "csv"}, "different outputs"},
+      {{"complexity", "v.mp4", "--format", "srt"}, "srt"},
+      {{"frames", "v.mp4", "--at", "1:75"}, "1:75"},
+      {{"frames", "v.mp4", "--at", "1:-5"}, "1:-5"}};
+  for (const auto& [arguments, message] : cases) {
+    EXPECT_THAT([&] { parse(arguments); }, fails_with(ErrorCode::usage, message));
+  }
+}
+
+TEST(Options, EveryNumberRefusesNonsenseAndAcceptsItsDefault) {
+  EngineOptions engine;
+  AskOptions ask;
+  FrameOptions frames;
+  ComplexityOptions complexity;
+  for (const OptionTable& table :
+       {engine_options(engine), ask_options(ask), frame_options(frames), complexity_options(complexity)}) {
+    for (const Option& option : table) {
+      option.check();
+      if (!option.default_text.empty()) option.set({{option.default_text}});
+      if (option.type == Option::Type::text || option.type == Option::Type::path) continue;
+      for (const char* text : {"nan", "inf", "-1", "1e30", "1e999", "", "2x", " ", "0x10"}) {
+        EXPECT_THAT([&] { option.set({{text}}); }, fails_with(ErrorCode::usage, option.name)) << text;
+      }
+      if (option.type == Option::Type::integer) {
+        EXPECT_THAT([&] { option.set({{"1.5"}}); }, fails_with(ErrorCode::usage, "whole number"));
+      }
+    }
+  }
+}
+
+TEST(Options, TheEngineChecksCallersToo) {
+  const test::TemporaryFolder folder;
+  EXPECT_THAT([] { Engine({.threads = -2}); }, fails_with(ErrorCode::usage, "threads"));
+  Engine engine({.store = folder / "store"});
+  EXPECT_THAT([&] { engine.index({"v.mp4"}, {.sampling = {.max_gap = NAN}}); },
+              fails_with(ErrorCode::usage, "max-gap"));
+  EXPECT_THAT([&] { engine.ask("v.mp4", {"Why?"}, {.answer = {.frames = 0}}); },
+              fails_with(ErrorCode::usage, "frames"));
+  EXPECT_FALSE(fs::exists(folder / "store"));
+}
+
+TEST(Text, ControlCharactersAreSpeltOut) {
+  EXPECT_EQ(printable("a\x1b[2J\r\n\xc2\x9b\x7f\xff é日"), "a\\u001b[2J\\u000d\\u000a\\u009b\\u007f\uFFFD é日");
+  EXPECT_EQ(table({{"日本", "a\n"}, {"x", "b"}}), "日本  a\\u000a\nx     b\n");
+}
+
+TEST(Text, AnyBytesBecomePrintableAndJsonKeepsItsValue) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 2000; ++round) {
+    std::string bytes(random() % 12, 0);
+    for (char& byte : bytes) byte = static_cast<char>(random() % 3 == 0 ? 0xc2 : random());
+    const std::string shown = printable(bytes);
+    EXPECT_EQ(printable(shown), shown);
+    EXPECT_TRUE(std::ranges::none_of(shown, [](unsigned char c) { return c < ' ' || c == 0x7f; }));
+    const std::string json = to_json(TrackResult{.segments = {{0, 1, bytes}}});
+    EXPECT_EQ(Json::parse(printable_lines(json)), Json::parse(json));
+  }
+}
+
+TEST(Text, RoundingCarriesIntoMinutesAndHours) {
+  EXPECT_EQ(clock_time(59.96, 1), "1:00.0");
+  EXPECT_EQ(clock_time(3599.6), "1:00:00");
+  EXPECT_EQ(clock_time(65.042, 3), "1:05.042");
+}
+
+TEST(Csv, TextCannotLeaveItsCellOrRunAsAFormula) {
+  const TrackResult track{.segments = {{0, 1.5, "=1+1"}, {2, 3, " @x"}, {4, 5, "a \"b\",\nc-d"}}};
+  EXPECT_EQ(to_csv(track), "\"start\",\"end\",\"text\"\n0,1.5,\"'=1+1\"\n2,3,\"' @x\"\n4,5,\"a \"\"b\"\",\nc-d\"\n");
+}
+
+TEST(ProgressText, TimeLeftCountsOnlyThisRunsWork) {
+  ProgressText text(80);
+  EXPECT_EQ(text.update({"Captioning", 50, 100}, 0), "");
+  EXPECT_EQ(text.erase(), "");
+  EXPECT_EQ(text.update({"Captioning", 60, 100}, 5),
+            "\r\x1b[KCaptioning [############        ] 60% (60 of 100), 0:20 left");
+  EXPECT_EQ(text.erase(), "\r\x1b[K");
+}
+
+TEST(ProgressText, TheBarNeverWraps) {
+  for (int columns = 1; columns < 100; ++columns) {
+    const std::string line = ProgressText(columns).update({"Reading 日本語の\nとても長い名前.mp4", 1, 2}, 1);
+    EXPECT_LT(width_of(line.substr(std::string_view("\r\x1b[K").size())), columns);
+    EXPECT_EQ(line.find('\n'), std::string::npos);
+  }
+}
+
+TEST(ProgressText, ALogGetsAFewPlainLines) {
+  ProgressText text(std::nullopt);
+  std::string log;
+  for (double now = 0; now < 600; now += 0.25)
+    log += text.update({"Captioning", now, 600, Progress::Unit::seconds}, now);
+  EXPECT_THAT(log, testing::StartsWith("Captioning: 0% (0:02 of 10:00), 9:58 left\n"));
+  EXPECT_LE(std::ranges::count(log, '\n'), 10);
+}
+
+}  // namespace
+}  // namespace vidask::cli
