@@ -7,6 +7,8 @@
 #include <limits>
 #include <type_traits>
 
+#include <hwy/cache_control.h>
+
 // GCC's redundancy elimination keeps two copies of each integer sum, and then runs out of registers.
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC optimize("no-tree-pre")
@@ -26,8 +28,9 @@ namespace vidask::kernels::HWY_NAMESPACE {
 namespace {
 
 constexpr int most_rows = 6;
-constexpr int vectors = HWY_REGISTERS >= 32 ? 4 : 2;
-constexpr int strip = vectors * lanes;
+
+// A strip of a tile is as many vectors wide as leave room for the rows' sums in registers.
+constexpr int vectors_for(int rows) { return std::min(page_size / lanes, rows == 1 ? 8 : HWY_REGISTERS / 8); }
 
 constexpr hn::Repartition<hwy::bfloat16_t, FloatTag> bf16;
 
@@ -52,12 +55,16 @@ HWY_INLINE Integers add_byte_products(Integers unsigned_bytes, Integers signed_b
 }
 
 // sums += factors [rows x words' worth] times a strip of a tile. Key bytes are unsigned, and value bytes signed.
-template <Storage storage, bool keys, int rows>
-HWY_INLINE void add_products(const Factor<storage>* factors, int stride, const std::int32_t* tile, int words,
-                             Sum<storage> (&sums)[rows][vectors]) {
+template <Storage storage, bool keys, int rows, int vectors>
+HWY_INLINE void add_products(const Factor<storage>* factors, int stride, const std::int32_t* tile,
+                             const std::int32_t* next_tile, int words, Sum<storage> (&sums)[rows][vectors]) {
   constexpr int per_word = static_cast<int>(storage);
   constexpr int steps = sizeof(Factor<storage>) * per_word / 4;
   for (int word = 0; word < words; ++word) {
+    // A token being generated reads each tile once, from memory, and the CPU cannot guess where the next one lies.
+    for (int line = 0; rows < most_rows && line < vectors * lanes; line += 16) {
+      hwy::Prefetch(next_tile + word * page_size + line);
+    }
     HWY_UNROLL(2)
     for (int step = 0; step < steps; ++step) {
       Integers stored[vectors];
@@ -90,17 +97,18 @@ HWY_INLINE void add_products(const Factor<storage>* factors, int stride, const s
   }
 }
 
-// Multiplies `rows` rows of factors by tile(page) for each page, and stores `strip` columns of the sum.
+// Multiplies `rows` rows of factors by tile(page) for each page, and stores a strip of the sum.
 template <Storage storage, bool keys, int rows, class TileOf>
 HWY_INLINE void multiply_strip(const Factor<storage>* factors, int stride, int words, const TileOf& tile_of,
                                float* output, int output_stride) {
   constexpr int page_words = keys ? max_head_size : page_size / static_cast<int>(storage);
+  constexpr int vectors = vectors_for(rows);
   Sum<storage> sums[rows][vectors];
   HWY_UNROLL(24)
   for (int i = 0; i < rows * vectors; ++i) sums[i / vectors][i % vectors] = hn::Zero(hn::DFromV<Sum<storage>>());
   int page = 0;
   do {
-    add_products<storage, keys>(factors + page * page_size, stride, tile_of(page),
+    add_products<storage, keys>(factors + page * page_size, stride, tile_of(page), tile_of(page + 1),
                                 std::min(page_words, words - page * page_words), sums);
   } while (!keys && ++page * page_words < words);
   HWY_UNROLL(24)
@@ -208,6 +216,7 @@ struct Query {
 
 template <Storage storage, int rows>
 HWY_NOINLINE void attend_rows(const KeyValues& memory, const AttentionScope& scope, const Query* queries) {
+  constexpr int strip = vectors_for(rows) * lanes;
   const int size = memory.head_size();
   const int visible = queries[rows - 1].visible;
   const int positions = round_up(visible, 4 * lanes);
@@ -224,8 +233,13 @@ HWY_NOINLINE void attend_rows(const KeyValues& memory, const AttentionScope& sco
     scales[row] = unit * log2_e / std::sqrt(static_cast<float>(size));
   }
   const int key_rows = memory.key_rows();
+  const int last_page = (visible - 1) / page_size;
   for (int first = 0; first < visible; first += strip) {
-    const auto tile = [&](int) { return memory.key_tile(first / page_size, scope.slot) + first % page_size; };
+    const auto tile = [&](int ahead) {
+      const int page = first / page_size + ahead;
+      return (page <= last_page ? memory.key_tile(page, scope.slot) : memory.value_tile(0, scope.slot, 0)) +
+             first % page_size;
+    };
     multiply_strip<storage, true, rows>(factors, max_head_size, key_rows, tile, scores + first, stride);
   }
 
@@ -242,7 +256,7 @@ HWY_NOINLINE void attend_rows(const KeyValues& memory, const AttentionScope& sco
 
   for (int channel = 0; channel < size; channel += strip) {
     HWY_ALIGN float sums[rows * strip];
-    const auto tile = [&](int page) { return memory.value_tile(page, scope.slot, channel); };
+    const auto tile = [&](int page) { return memory.value_tile(std::min(page, last_page), scope.slot, channel); };
     multiply_strip<storage, false, rows>(weights, stride, divide_up(visible, static_cast<int>(storage)), tile, sums,
                                          strip);
     for (int row = 0; row < rows; ++row) {

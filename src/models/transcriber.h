@@ -11,7 +11,8 @@ namespace vidask::models {
 
 inline constexpr int speech_sample_rate = 16000;
 
-// Fills the buffer with the next mono samples and returns their number: fewer only at the end.
+// Fills the buffer with the next mono samples and returns their number: fewer only at the end. During long work
+// it is also called with an empty buffer, so that it can throw to stop.
 using SampleSource = std::function<std::size_t(std::span<float>)>;
 
 struct ListeningOptions {
