@@ -53,6 +53,7 @@ Answerer::Answerer(Question question, AnswerOptions options)
   if (!options_.prompt.empty()) {
     const std::string name = options_.prompt.string();
     std::string text = to_utf8(read_file(options_.prompt, max_template_bytes), name);
+    if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
     std::erase(text, '\r');
     users_template_.emplace(text, name);
   }
@@ -73,7 +74,7 @@ Answer Answerer::answer(const Material& material, models::ChatModel& model, mode
     const Focus focus = focus_of(question_.text, meanings, material, encoder, observer);
     shown = {pick_frames(material, focus, options_.frames), pick_speech(material, focus, options_.speech_lines)};
     if (shown.captions.empty() && shown.speech.empty()) {
-      fail(ErrorCode::bad_input, "there is nothing to answer from: no picture, and no speech");
+      fail(ErrorCode::bad_input, "there is nothing to answer from: no picture, and no speech to show");
     }
   }
 

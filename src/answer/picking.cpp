@@ -95,6 +95,7 @@ Picks pick(std::span<const Passage> passages, std::span<const Passage> speech, P
   if (count == 0) return {};
   Picker picker(passages, std::move(candidates));
   std::vector<std::vector<float>> scores;
+  scores.reserve(focus.queries.size());
   for (const Query& query : focus.queries) scores.push_back(matches(passages, speech, query));
 
   // The queries take turns, so that each option gets its best chance.

@@ -36,6 +36,7 @@ void check_name(const timeline::Context& context, const std::string& name) {
 // Without its images. The passages' vectors are computed and stored if they are new.
 answer::Material material_of(const timeline::Context& context, const timeline::Timeline& line) {
   std::vector<std::string> texts;
+  texts.reserve(line.captions.moments.size() + line.speech.segments.size());
   for (const timeline::CaptionedMoment& moment : line.captions.moments) texts.push_back(moment.text);
   for (const Segment& said : line.speech.segments) texts.push_back(said.text);
   std::vector<models::Embedding> vectors = timeline::text_vectors(context, line.video, texts);
@@ -153,6 +154,8 @@ TrackResult Engine::captions(const Path& video, const Settings& settings, const 
 }
 
 TrackResult Engine::transcribe(const Path& video, const Settings& settings, const Observer& observer) {
+  if (settings.speech.source == SpeechSettings::Source::none)
+    fail(ErrorCode::usage, "--speech off leaves nothing to transcribe");
   const timeline::Context context = state_->context(settings, observer);
   const timeline::Speech speech = speech_of(context, open_video(context, video));
   return {outcome_of(video, speech.flaws), speech.segments, source_name(speech.source), speech.origin, speech.language};

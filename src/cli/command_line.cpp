@@ -49,6 +49,8 @@ std::string literal(std::string_view argument) {
   return doubled;
 }
 
+std::string not_empty(const std::string& text) { return text.empty() ? "the path is empty" : ""; }
+
 class Parser {
  public:
   Parser() {
@@ -115,7 +117,7 @@ class Parser {
   }
 
   void take_video(CLI::App& command) {
-    command.add_option("VIDEO", call_.video, "A video file")->required()->option_text(" ");
+    command.add_option("VIDEO", call_.video, "A video file")->required()->check(not_empty)->option_text(" ");
   }
 
   void take_paths(CLI::App& command) {

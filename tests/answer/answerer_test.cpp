@@ -72,6 +72,7 @@ class Answering : public testing::Test {
   void set_captions(const std::vector<std::string>& texts) {
     material = {.images = [this](const std::vector<double>& times) {
       std::vector<models::EncodedImage> images;
+      images.reserve(times.size());
       for (const double time : times) images.push_back(std::make_shared<std::string>(std::format("{}", time)));
       frames_fetched += times.size();
       return images;
@@ -215,6 +216,12 @@ TEST_F(Answering, ATemplateDecidesWhichFramesAreShown) {
   const Answer answer = ask({"Who?"}, with_template("{{ captions.2.image }}{{ captions.0.image }}{{ question }}"));
   EXPECT_EQ(model.prompts.at(0), "<25><5>Who?");
   EXPECT_THAT(answer.frames_shown, ElementsAre(25, 5));
+}
+
+TEST_F(Answering, ATemplatesByteOrderMarkAndLineEndingsDoNotMatter) {
+  ask({"Who?"}, with_template("\xef\xbb\xbf{% if question %}\r\nÉ\r\n{% endif %}\r\n{{ question }}\r\n"));
+  ask({"Who?"}, with_template("É\r{{ question }}\r"));
+  EXPECT_THAT(model.prompts, ElementsAre("É\nWho?", "É\nWho?"));
 }
 
 TEST_F(Answering, ABadTemplateIsAUsageError) {

@@ -112,7 +112,7 @@ const models::Embedding off_topic = direction(M_PI / 2);
 // A caption for each second, none of them on topic.
 Material plain_video(int seconds) {
   Material material{.duration = static_cast<double>(seconds)};
-  for (double t = 0; t < seconds; ++t) material.captions.push_back({{t, t + 1}, "caption", off_topic, t + 0.5});
+  for (int t = 0; t < seconds; ++t) material.captions.push_back({TimeSpan(t, t + 1), "caption", off_topic, t + 0.5});
   return material;
 }
 

@@ -208,6 +208,7 @@ TEST_F(Commands, ComplexityTakesEachFileOfAFolderOnce) {
 TEST_F(Commands, MistakesAreToldBeforeAnyWork) {
   EXPECT_EQ(json_of({"ask", scenes, " "}, 2)["error"]["message"], "the question is empty");
   EXPECT_EQ(json_of({"ask", scenes, "Why?", "--frames", "nan"}, 2)["error"]["code"], "usage");
+  EXPECT_EQ(run({"transcribe", scenes, "--speech", "off"}).status, 2);
   EXPECT_EQ(json_of({"ask", scenes, "Why?", "--llm", "no-such-model"}, 1)["error"]["code"], "not_found");
   EXPECT_THAT(json_of({"list"})["videos"], IsEmpty());
   const Ending missing = run({"ask", folder / "absent\x1b.mp4", "Why?"});

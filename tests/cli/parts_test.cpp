@@ -75,6 +75,7 @@ TEST(CommandLine, MistakesAreUsageErrors) {
       {{"aks"}, "aks"},
       {{"ask", "v.mp4"}, "QUESTION"},
       {{"ask", "v.mp4", "What", "is", "it?"}, "it?"},
+      {{"shots", ""}, "the path is empty"},
       {{"list", "--store", ""}, "--store"},
       {{"shots", "v.mp4", "--precision", "half"}, "fast, full"},
       {{"shots", "v.mp4", "--json", "--format", "csv"}, "different outputs"},
@@ -167,8 +168,9 @@ TEST(ProgressText, TheBarNeverWraps) {
 TEST(ProgressText, ALogGetsAFewPlainLines) {
   ProgressText text(std::nullopt);
   std::string log;
-  for (double now = 0; now < 600; now += 0.25)
-    log += text.update({"Captioning", now, 600, Progress::Unit::seconds}, now);
+  for (int now = 0; now < 600; ++now) {
+    log += text.update({"Captioning", static_cast<double>(now), 600, Progress::Unit::seconds}, now);
+  }
   EXPECT_THAT(log, testing::StartsWith("Captioning: 0% (0:02 of 10:00), 9:58 left\n"));
   EXPECT_LE(std::ranges::count(log, '\n'), 10);
 }
