@@ -17,7 +17,7 @@ WINDOW = 10
 def frame_each_second(video: str, threads: int) -> Iterator[av.VideoFrame]:
     with av.open(video) as container:
         stream = container.streams.best("video")
-        stream.thread_type, stream.thread_count = "AUTO", threads
+        stream.cctx.thread_type, stream.cctx.thread_count = "AUTO", threads
         start = (container.start_time or 0) / av.time_base
         second, shown = 0, None
         for frame in container.decode(stream):
