@@ -51,10 +51,10 @@ double peak_operations(ThreadPool& pool) {
     kernels::Buffer panel;
     kernels::Buffer sums;
     std::fill_n(panel.hold<std::byte>(product.panel_bytes()), product.panel_bytes(), std::byte{1});
-    float* output = sums.matrix(rows, kernels::panel_width).data;
+    float* output = sums.matrix(rows, product.width).data;
     for (int i = 0; i < repeats; ++i) product.multiply(input.data(), rows, panel.data(), output);
   });
-  return 2.0 * rows * product.depth * kernels::panel_width * repeats * pool.size() / seconds;
+  return 2.0 * rows * product.depth * product.width * repeats * pool.size() / seconds;
 }
 
 // The C library's search for a byte that is not there, through far more memory than the cache holds.

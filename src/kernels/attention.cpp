@@ -98,11 +98,10 @@ HWY_INLINE void add_products(const Factor<storage>* factors, int stride, const s
 }
 
 // Multiplies `rows` rows of factors by tile(page) for each page, and stores a strip of the sum.
-template <Storage storage, bool keys, int rows, class TileOf>
+template <Storage storage, bool keys, int rows, int vectors = vectors_for(rows), class TileOf>
 HWY_INLINE void multiply_strip(const Factor<storage>* factors, int stride, int words, const TileOf& tile_of,
                                float* output, int output_stride) {
   constexpr int page_words = keys ? max_head_size : page_size / static_cast<int>(storage);
-  constexpr int vectors = vectors_for(rows);
   Sum<storage> sums[rows][vectors];
   HWY_UNROLL(24)
   for (int i = 0; i < rows * vectors; ++i) sums[i / vectors][i % vectors] = hn::Zero(hn::DFromV<Sum<storage>>());
@@ -240,7 +239,12 @@ HWY_NOINLINE void attend_rows(const KeyValues& memory, const AttentionScope& sco
       return (page <= last_page ? memory.key_tile(page, scope.slot) : memory.value_tile(0, scope.slot, 0)) +
              first % page_size;
     };
-    multiply_strip<storage, true, rows>(factors, max_head_size, key_rows, tile, scores + first, stride);
+    if (visible - first <= lanes) {
+      // A class token makes the length one more than whole pages.
+      multiply_strip<storage, true, rows, 1>(factors, max_head_size, key_rows, tile, scores + first, stride);
+    } else {
+      multiply_strip<storage, true, rows>(factors, max_head_size, key_rows, tile, scores + first, stride);
+    }
   }
 
   float largest[rows];

@@ -12,17 +12,27 @@
 namespace vidask::kernels {
 namespace {
 
-// A packed layer is a run of panels, each a PanelTerms followed by oneDNN's layout of the weights.
+// A call into oneDNN costs as much as reading 15 KB, so panels are wide where that leaves enough to share out.
+int panel_width(int weight_rows) {
+  constexpr int enough_panels = 8;
+  int width = most_panel_width;
+  while (width > least_panel_width && (weight_rows % width != 0 || weight_rows / width < enough_panels)) width /= 2;
+  return width;
+}
+
+// A packed layer is a run of panels, each its ColumnTerms followed by oneDNN's layout of the weights.
 struct Panels {
   explicit Panels(const LinearShape& shape)
-      : product{shape.precision, round_up(shape.inputs, rotation_size)},
-        outputs_each(shape.gated ? panel_width / 2 : panel_width),
+      : product{shape.precision, round_up(shape.inputs, rotation_size), panel_width(shape.weight_rows())},
+        outputs_each(shape.gated ? product.width / 2 : product.width),
         count(divide_up(shape.outputs, outputs_each)),
-        bytes_each(sizeof(PanelTerms) + product.panel_bytes()) {}
+        term_bytes(product.width / ColumnTerms::columns * sizeof(ColumnTerms)),
+        bytes_each(term_bytes + product.panel_bytes()) {}
 
   PanelProduct product;
   int outputs_each;
   int count;
+  std::size_t term_bytes;
   std::size_t bytes_each;
 };
 
@@ -37,8 +47,8 @@ float weight_step(std::span<const float> weights) {
   return largest > 0 ? largest / 127 : 1;
 }
 
-void quantise_panel(Matrix weights, PanelTerms& terms, std::int8_t* bytes) {
-  for (int column = 0; column < panel_width; ++column) {
+void quantise_panel(Matrix weights, ColumnTerms* terms, std::int8_t* bytes) {
+  for (int column = 0; column < weights.rows; ++column) {
     rotate(weights[column]);
     const float step = weight_step(weights[column]);
     int sum = 0;
@@ -48,8 +58,8 @@ void quantise_panel(Matrix weights, PanelTerms& terms, std::int8_t* bytes) {
       sum += level;
     }
     // Rotating both sides makes each product rotation_size times too large.
-    terms.step[column] = step / rotation_size;
-    terms.offset[column] = sum * quantised_zero;
+    terms[column / ColumnTerms::columns].step[column % ColumnTerms::columns] = step / rotation_size;
+    terms[column / ColumnTerms::columns].offset[column % ColumnTerms::columns] = sum * quantised_zero;
   }
 }
 
@@ -64,21 +74,22 @@ void pack_linear(ThreadPool& pool, const LinearShape& shape, ConstMatrix weights
                  std::byte* packed) {
   const Panels panels(shape);
   pool.for_each(panels.count, [&](int index) {
-    std::vector<float> values(static_cast<std::size_t>(panel_width) * panels.product.depth);
-    const Matrix panel{values.data(), panel_width, panels.product.depth};
+    std::vector<float> values(static_cast<std::size_t>(panels.product.width) * panels.product.depth);
+    const Matrix panel{values.data(), panels.product.width, panels.product.depth};
     std::byte* destination = packed + index * panels.bytes_each;
-    PanelTerms& terms = *new (destination) PanelTerms{};
-    for (int column = 0; column < panel_width; ++column) {
+    std::fill_n(destination, panels.term_bytes, std::byte{0});
+    auto* terms = reinterpret_cast<ColumnTerms*>(destination);
+    for (int column = 0; column < panel.rows; ++column) {
       const int output = index * panels.outputs_each + column % panels.outputs_each;
       if (output >= shape.outputs) continue;
       const int row = column < panels.outputs_each ? output : shape.outputs + output;
       std::ranges::copy(weights[row], panel.row(column));
-      terms.bias[column] = bias[row];
+      terms[column / ColumnTerms::columns].bias[column % ColumnTerms::columns] = bias[row];
     }
-    if (shape.precision == Precision::full) return panels.product.pack(values.data(), destination + sizeof(terms));
+    if (shape.precision == Precision::full) return panels.product.pack(values.data(), destination + panels.term_bytes);
     std::vector<std::int8_t> bytes(values.size());
     quantise_panel(panel, terms, bytes.data());
-    panels.product.pack(bytes.data(), destination + sizeof(terms));
+    panels.product.pack(bytes.data(), destination + panels.term_bytes);
   });
 }
 
@@ -120,10 +131,13 @@ void linear(ThreadPool& pool, ConstMatrix input, const Linear& layer, Matrix out
     const int rows = std::min(max_product_rows, input.rows - first_row);
     const int first_output = task / blocks * panels.outputs_each;
     const std::byte* panel = layer.packed + task / blocks * panels.bytes_each;
-    alignas(64) float sums[max_product_rows * panel_width];
-    panels.product.multiply(prepared + first_row * row_bytes, rows, panel + sizeof(PanelTerms), sums);
-    finish_tile({sums, fast ? row_steps + first_row : nullptr, reinterpret_cast<const PanelTerms*>(panel),
-                 shape.activation, shape.gated, steps.add_to_output},
+    thread_local Buffer sum_buffer;
+    float* sums = sum_buffer.matrix(max_product_rows, most_panel_width).data;
+    // These arrive from memory while oneDNN prepares.
+    for (std::size_t line = 0; line < panels.term_bytes + 2048; line += 64) __builtin_prefetch(panel + line);
+    panels.product.multiply(prepared + first_row * row_bytes, rows, panel + panels.term_bytes, sums);
+    finish_tile({sums, fast ? row_steps + first_row : nullptr, reinterpret_cast<const ColumnTerms*>(panel),
+                 panels.product.width, shape.activation, shape.gated, steps.add_to_output},
                 output.slice(first_row, rows)
                     .slice_columns(first_output, std::min(panels.outputs_each, shape.outputs - first_output)));
   });

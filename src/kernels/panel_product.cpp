@@ -33,8 +33,8 @@ bool as_convolution(const PanelProduct& product) {
 
 Layout weights_layout(const PanelProduct& product, bool packed) {
   const Type type = product.precision == Precision::fast ? Type::s8 : Type::f32;
-  if (as_convolution(product)) return {{panel_width, product.depth, 1}, type, packed ? Tag::any : Tag::oiw};
-  return {{product.depth, panel_width}, type, packed ? Tag::any : Tag::ba};
+  if (as_convolution(product)) return {{product.width, product.depth, 1}, type, packed ? Tag::any : Tag::oiw};
+  return {{product.depth, product.width}, type, packed ? Tag::any : Tag::ba};
 }
 
 dnnl::primitive_desc describe(const PanelProduct& product, int rows, const Layout& weights) {
@@ -46,11 +46,11 @@ dnnl::primitive_desc describe(const PanelProduct& product, int rows, const Layou
   if (as_convolution(product)) {
     return dnnl::convolution_forward::primitive_desc(
         engine(), dnnl::prop_kind::forward_inference, dnnl::algorithm::convolution_direct,
-        {{1, product.depth, rows}, input, Tag::nwc}, weights, {{1, panel_width, rows}, output, Tag::nwc}, {1}, {0}, {0},
-        attributes);
+        {{1, product.depth, rows}, input, Tag::nwc}, weights, {{1, product.width, rows}, output, Tag::nwc}, {1}, {0},
+        {0}, attributes);
   }
   return dnnl::matmul::primitive_desc(engine(), {{rows, product.depth}, input, Tag::ab}, weights,
-                                      {{rows, panel_width}, output, Tag::ab}, attributes);
+                                      {{rows, product.width}, output, Tag::ab}, attributes);
 }
 
 // The layout that oneDNN prefers for a full block of rows serves every row count.
@@ -96,8 +96,8 @@ int PanelProduct::padded_rows(int rows) {
 
 void PanelProduct::multiply(const void* input, int rows, const std::byte* panel, void* output) const {
   // Each thread has its own arguments; the generated code is shared through oneDNN's cache.
-  thread_local std::map<std::tuple<Precision, int, int>, Kernel> kernels;
-  const std::tuple key(precision, depth, padded_rows(rows));
+  thread_local std::map<std::tuple<Precision, int, int, int>, Kernel> kernels;
+  const std::tuple key(precision, depth, width, padded_rows(rows));
   auto found = kernels.find(key);
   if (found == kernels.end()) {
     const Layout packed = describe_full_block(*this).weights_desc(0);
@@ -107,8 +107,8 @@ void PanelProduct::multiply(const void* input, int rows, const std::byte* panel,
 }
 
 std::size_t PanelProduct::panel_bytes() const {
-  thread_local std::map<std::pair<Precision, int>, std::size_t> sizes;
-  std::size_t& size = sizes[{precision, depth}];
+  thread_local std::map<std::tuple<Precision, int, int>, std::size_t> sizes;
+  std::size_t& size = sizes[{precision, depth, width}];
   if (size == 0) size = describe_full_block(*this).weights_desc(0).get_size();
   return size;
 }

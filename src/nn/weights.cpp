@@ -12,7 +12,7 @@ namespace vidask::nn {
 namespace {
 
 // Raise this when the same request would now be packed into different bytes.
-constexpr int packing_version = 2;
+constexpr int packing_version = 3;
 // A record is a label of this size, then its data, padded to a multiple of it.
 constexpr std::size_t alignment = 64;
 

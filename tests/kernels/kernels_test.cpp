@@ -62,8 +62,8 @@ TEST(Linear, AgreesWithPlainLoopsOnAnyShape) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 32; ++trial) {
     const Precision precision = trial % 2 == 0 ? Precision::full : Precision::fast;
-    Layer layer({between(random, 1, 200), between(random, 20, 140), precision, static_cast<Activation>(trial / 2 % 4),
-                 trial >= 24},
+    Layer layer({between(random, 1, 200), trial % 7 < 2 ? 1024 : between(random, 20, 140), precision,
+                 static_cast<Activation>(trial / 2 % 4), trial >= 24},
                 random);
     OwnedMatrix input(trial % 5 == 0 ? between(random, 129, 200) : between(random, 1, 20), layer.shape.inputs, random);
     EXPECT_LT(relative_error(layer.run(input).values, layer.by_plain_loops(input).values),
