@@ -138,7 +138,7 @@ class Driver {
       };
       return nn::Generation{.prompt = std::move(prompt), .choose = choose, .on_end = [](auto) {}};
     };
-    model.generator().run(next, {});
+    model.generator().run(next);
     const double seconds = watch.seconds();
     write_floats(request, logits);
     return {{"seconds", seconds}, {"encoding_seconds", encoding}, {"prompts", prompts}, {"replies", replies}};

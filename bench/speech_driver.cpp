@@ -36,7 +36,7 @@ void print_logits(const LocalModel& model, std::span<const float> samples, std::
             return ++position < tokens.size() ? std::optional(std::stoi(tokens[position])) : std::nullopt;
           },
       .on_end = [](auto) {}};
-  nn::Generator(whisper.decoder(), pool, 1).run([&] { return std::exchange(generation, std::nullopt); }, {});
+  nn::Generator(whisper.decoder(), pool, 1).run([&] { return std::exchange(generation, std::nullopt); });
 }
 
 }  // namespace

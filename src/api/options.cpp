@@ -2,6 +2,7 @@
 
 #include "api/option_makers.h"
 #include "media/probe.h"
+#include "timeline/plan/planner.h"
 #include "vidask/export.h"
 
 namespace vidask {
@@ -49,7 +50,8 @@ OptionTable caption_options(Settings& settings) {
       frame_encoder(settings.models.frame_encoder),
       choice("sampling", "Caption where the picture changes, or every clip", sampling.method, {"adaptive", "dense"}),
       integer("budget", "The most captions for one video (default: no limit)", sampling.budget, {1, 1e7, true}),
-      seconds("max-gap", "Adaptive: the longest time between captions", sampling.max_gap, {3, day}),
+      seconds("max-gap", "Adaptive: the longest time between captions", sampling.max_gap,
+              {timeline::Planner::least_max_gap, day}),
       seconds("clip-length", "Dense: the length of a clip", sampling.clip_seconds, {0.01, 3600}),
       seconds("stride", "Dense: from one clip's start to the next (default: the clip length)", sampling.stride_seconds,
               {0.01, day, true}),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -15,7 +16,9 @@ namespace vidask::models {
 struct Runtime {
   ThreadPool& pool;  // Must outlive the models.
   Precision precision = Precision::fast;
-  Observer observer;  // Follows downloading and packing.
+  Observer observer;  // Follows downloading and packing, and is not used once the model is loaded.
+  // Called from any thread during a loaded model's long work, which it stops by throwing.
+  std::function<void()> check_cancelled = [] {};
 };
 
 // `name` is a preset, hf:OWNER/REPO[@REVISION] or a folder. Missing files are downloaded.

@@ -117,7 +117,7 @@ void Generator::step(const std::vector<Running*>& scheduled) {
   });
 }
 
-void Generator::run(const std::function<std::optional<Generation>()>& next, const Observer& observer) {
+void Generator::run(const std::function<std::optional<Generation>()>& next, const std::function<void()>& before_step) {
   std::vector<std::unique_ptr<Running>> batch;
   int prompt_tokens = 0;
   for (bool may_have_more = true;;) {
@@ -129,7 +129,7 @@ void Generator::run(const std::function<std::optional<Generation>()>& next, cons
       batch.push_back(std::make_unique<Running>(std::move(*generation)));
     }
     if (batch.empty()) return;
-    observer.throw_if_cancelled();
+    if (before_step) before_step();
     step(schedule(batch));
     for (const std::unique_ptr<Running>& running : batch) {
       if (!running->ended) continue;

@@ -8,7 +8,6 @@
 
 #include "nn/prompt.h"
 #include "nn/transformer.h"
-#include "vidask/observer.h"
 
 namespace vidask::nn {
 
@@ -39,8 +38,8 @@ class Generator {
       : decoder_(decoder), pool_(pool), batch_size_(batch_size) {}
 
   // When `next` gives nothing, it is asked again after the next generation ends. The run ends when it gives nothing
-  // and none is left.
-  void run(const std::function<std::optional<Generation>()>& next, const Observer& observer);
+  // and none is left, or when a callback throws.
+  void run(const std::function<std::optional<Generation>()>& next, const std::function<void()>& before_step = {});
 
  private:
   struct Running;

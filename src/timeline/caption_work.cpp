@@ -37,25 +37,13 @@ store::Track caption_track(const Context& context, const Video& video) {
                                  "; " + caption_recipe(settings.captions));
 }
 
-void check_range(std::string_view name, double value, double least, double most) {
-  if (value >= least && value <= most) return;
-  fail(ErrorCode::usage, "{} must be from {} to {:.0f}, not {}", name, least, most, value);
-}
-
 }  // namespace
 
-void check_caption_settings(const Settings& settings) {
-  constexpr double day = 24 * 3600;
-  constexpr double shortest_clip = 0.001;
-  const SamplingSettings& sampling = settings.sampling;
-  if (sampling.budget < 0) fail(ErrorCode::usage, "the budget must not be negative");
-  check_range("the largest gap in seconds", sampling.max_gap, Planner::least_max_gap, day);
-  check_range("the clip length in seconds", sampling.clip_seconds, shortest_clip, day);
-  if (sampling.stride_seconds != 0) check_range("the stride in seconds", sampling.stride_seconds, shortest_clip, day);
-  check_range("the number of frames for a caption", sampling.frames_per_caption, 1, 64);
+void check_clip_overlap(const SamplingSettings& sampling) {
   // Every open clip holds decoded frames.
-  check_range("the clip length over the stride", sampling.clip_seconds / stride_of(sampling), 0, 16);
-  check_range("the number of tokens for a caption", settings.captions.max_tokens, 1, 4096);
+  constexpr int most_open_clips = 16;
+  if (sampling.clip_seconds <= most_open_clips * stride_of(sampling)) return;
+  fail(ErrorCode::usage, "the clip length may be at most {} times the stride", most_open_clips);
 }
 
 Captions stored_captions(const Context& context, const Video& video) {

@@ -10,8 +10,8 @@
 
 namespace vidask::timeline {
 
-// Throws ErrorCode::usage for a setting out of its range.
-void check_caption_settings(const Settings& settings);
+// Each setting's own range is checked where the options are defined.
+void check_clip_overlap(const SamplingSettings& sampling);
 
 // What the store holds of a video's captions, under the context's settings.
 Captions stored_captions(const Context& context, const Video& video);

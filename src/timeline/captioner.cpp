@@ -109,7 +109,7 @@ void VideoJob::throw_if_failed() const {
 }
 
 void caption_all(const Context& context, std::span<VideoJob> jobs) {
-  check_caption_settings(context.settings);
+  check_clip_overlap(context.settings.sampling);
   Captioner(context, jobs).run();
 }
 

@@ -25,7 +25,9 @@ std::unique_ptr<Model> load(const std::string& name, const models::Runtime& runt
 template <class Model>
 Model& ModelShelf::get(const std::string& name, const Observer& observer) try {
   auto& named = std::get<Named<Model>>(loaded_);
-  if (!named.contains(name)) named.emplace(name, load<Model>(name, {pool_, precision_, observer}));
+  latest_observer_ = observer;
+  const auto check_cancelled = [this] { latest_observer_.throw_if_cancelled(); };
+  if (!named.contains(name)) named.emplace(name, load<Model>(name, {pool_, precision_, observer, check_cancelled}));
   return *named.at(name);
 } catch (const Error& error) {
   throw ModelUnavailable(error);

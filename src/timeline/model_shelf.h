@@ -25,10 +25,12 @@ class ModelUnavailable : public Error {
 class ModelShelf {
  public:
   ModelShelf(ThreadPool& pool, Precision precision) : pool_(pool), precision_(precision) {}
+  ModelShelf(const ModelShelf&) = delete;
+  ModelShelf& operator=(const ModelShelf&) = delete;
 
   ThreadPool& pool() const { return pool_; }
 
-  // `observer` follows downloading and packing.
+  // `observer` follows downloading and packing, and can cancel the models' work until the next call.
   template <class Model>
   Model& get(const std::string& name, const Observer& observer = {});
 
@@ -48,6 +50,7 @@ class ModelShelf {
 
   ThreadPool& pool_;
   Precision precision_;
+  Observer latest_observer_;
   std::tuple<Named<models::ChatModel>, Named<models::FrameEncoder>, Named<models::TextEncoder>,
              Named<models::Transcriber>>
       loaded_;

@@ -80,17 +80,14 @@ class TinyDecoder : public testing::Test {
   std::vector<Logits> last_logits(const std::vector<Prompt>& prompts, int steps, int batch_size, ThreadPool& threads) {
     std::vector<Logits> results(prompts.size());
     std::size_t sent = 0;
-    Generator(decoder, threads, batch_size)
-        .run(
-            [&]() -> std::optional<Generation> {
-              if (sent == prompts.size()) return std::nullopt;
-              const auto choose = [&result = results[sent], steps, token = 0](std::span<float> logits) mutable {
-                result.assign(logits.begin(), logits.end());
-                return ++token <= steps ? std::optional(token) : std::nullopt;
-              };
-              return Generation{.prompt = prompts[sent++], .choose = choose, .on_end = [](auto) {}};
-            },
-            {});
+    Generator(decoder, threads, batch_size).run([&]() -> std::optional<Generation> {
+      if (sent == prompts.size()) return std::nullopt;
+      const auto choose = [&result = results[sent], steps, token = 0](std::span<float> logits) mutable {
+        result.assign(logits.begin(), logits.end());
+        return ++token <= steps ? std::optional(token) : std::nullopt;
+      };
+      return Generation{.prompt = prompts[sent++], .choose = choose, .on_end = [](auto) {}};
+    });
     return results;
   }
   Logits alone(const Prompt& prompt, int steps = 0) {

@@ -70,7 +70,7 @@ TEST_F(LocalModels, FullPrecisionTokensAndLogitsEqualTransformers) {
     return std::nullopt;
   };
   std::optional generation = nn::Generation{.prompt = prompt, .choose = keep, .on_end = [](auto) {}};
-  model.generator().run([&] { return std::exchange(generation, std::nullopt); }, {});
+  model.generator().run([&] { return std::exchange(generation, std::nullopt); });
   EXPECT_THAT(sampled,
               testing::Pointwise(testing::FloatNear(1e-3), expected["every_250th_logit"].get<std::vector<float>>()));
 }

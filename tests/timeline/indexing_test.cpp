@@ -170,7 +170,7 @@ TEST_F(Indexing, DenseClipsFollowTheirLengthStrideAndFrameCount) {
   sampling = {.method = Method::dense, .clip_seconds = 8, .stride_seconds = 4, .frames_per_caption = 2};
   EXPECT_THAT(captions_of(context(), video).moments,
               ElementsAre(clip(0, 8, {2, 6}), clip(4, 10, {5.48, 8.48}), clip(8, 10, {8.48, 9.48})));
-  sampling.clip_seconds = std::nan("");
+  sampling.stride_seconds = 0.4;
   EXPECT_THAT([&] { index(video.path); }, fails_with(ErrorCode::usage, "clip length"));
 }
 
@@ -399,6 +399,18 @@ TEST_F(RealModels, TheFlashIsCaptionedRedAndThenFoundWithoutTheModelOrTheFile) {
   const test::ScopedEnvironment no_downloads("HF_HUB_OFFLINE", "1");
   ModelShelf empty_shelf(world->pool, Precision::fast);
   EXPECT_EQ(captions_of({world->store, empty_shelf, real.settings}, video).moments, moments);
+}
+
+TEST_F(RealModels, ALoadedModelObeysTheLatestCallsCancellation) {
+  const std::atomic<bool> cancelled = true;
+  const auto embed = [&](const Observer& observer) {
+    return shelf.get<models::TextEncoder>("minilm", observer).embed(std::vector<std::string>{"a desert"});
+  };
+  std::atomic<bool> first_call_cancelled = false;
+  embed({.cancelled = &first_call_cancelled});
+  first_call_cancelled = true;
+  EXPECT_THAT(embed({}), SizeIs(1));
+  EXPECT_THAT([&] { embed({.cancelled = &cancelled}); }, fails_with(ErrorCode::cancelled));
 }
 
 TEST_F(RealModels, SampleVideosMeetTheReferenceComplexityAndTheSamplingTargets) {

@@ -58,7 +58,7 @@ class Bert final : public TextEncoder {
       std::vector<float> sum(words_.columns);
       std::span<const int> rest = tokens;
       do {
-        model_.runtime.observer.throw_if_cancelled();
+        model_.runtime.check_cancelled();
         const std::size_t count = std::min<std::size_t>(rest.size(), window_ - 2);
         add_piece(rest.first(count), sum);
         rest = rest.subspan(count);

@@ -107,7 +107,7 @@ void SmolVlm::run(const std::function<std::optional<ChatJob>()>& next) {
         check(job->request, prompt);
         return write_reply(*std::move(job), std::move(prompt), tokenizer_, end_token_);
       },
-      model_.runtime.observer);
+      model_.runtime.check_cancelled);
 }
 
 }  // namespace vidask::models

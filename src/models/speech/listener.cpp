@@ -96,15 +96,13 @@ void Listener::read(std::span<Reading> batch) {
 
 void Listener::run_decoder(std::span<Reading> batch, const std::function<nn::Generation(Reading&)>& generation_of) {
   auto next = batch.begin();
-  generator_.run(
-      [&]() -> std::optional<nn::Generation> {
-        if (next == batch.end()) return std::nullopt;
-        nn::Generation generation = generation_of(*next);
-        generation.source = next++->source;
-        generation.on_end = [&](auto) { between_windows_(); };
-        return generation;
-      },
-      {});
+  generator_.run([&]() -> std::optional<nn::Generation> {
+    if (next == batch.end()) return std::nullopt;
+    nn::Generation generation = generation_of(*next);
+    generation.source = next++->source;
+    generation.on_end = [&](auto) { between_windows_(); };
+    return generation;
+  }, );
 }
 
 // The token after the first tells the language.
