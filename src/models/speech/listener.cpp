@@ -102,7 +102,7 @@ void Listener::run_decoder(std::span<Reading> batch, const std::function<nn::Gen
     generation.source = next++->source;
     generation.on_end = [&](auto) { between_windows_(); };
     return generation;
-  }, );
+  });
 }
 
 // The token after the first tells the language.
