@@ -67,11 +67,13 @@ Answer Answerer::answer(const Material& material, models::ChatModel& model, mode
   const std::vector<models::Embedding> meanings = encoder.embed(texts);
 
   Shown shown;
+  std::optional<TimeSpan> window;
   if (strategy == Strategy::standard) {
     shown = every_nth_caption(material, options_.caption_every);
     if (shown.captions.empty()) fail(ErrorCode::bad_input, "there is nothing to answer from: the file has no picture");
   } else {
     const Focus focus = focus_of(question_.text, meanings, material, encoder, observer);
+    window = focus.window;
     shown = {pick_frames(material, focus, options_.frames), pick_speech(material, focus, options_.speech_lines)};
     if (shown.captions.empty() && shown.speech.empty()) {
       fail(ErrorCode::bad_input, "there is nothing to answer from: no picture, and no speech to show");
@@ -90,7 +92,7 @@ Answer Answerer::answer(const Material& material, models::ChatModel& model, mode
 
   const Support support{meanings.front(),
                         answer.choice ? meanings[1 + *answer.choice] : encoder.embed({&answer.text, 1}).front(),
-                        response.frames, response.attention};
+                        response.frames, response.attention, window};
   answer.evidence = find_evidence(material, shown, support, options_.evidence);
   answer.strategy = strategy;
   answer.captions_shown = strategy == Strategy::standard ? std::ssize(shown.captions) : 0;

@@ -11,6 +11,14 @@ namespace {
 constexpr double attention_worth = 0.1;
 constexpr double answer_share = 0.7;
 constexpr double furthest_behind = 0.25;
+constexpr double outside_window_cost = 0.5;
+
+// A passage is shown if it so much as touches the window, but one that barely does is poor evidence.
+double share_outside(TimeSpan span, TimeSpan window) {
+  const double most = std::min(span.length(), window.length());
+  const double inside = std::min(span.end, window.end) - std::max(span.start, window.start);
+  return most > 0 ? 1 - std::max(inside, 0.0) / most : 0;
+}
 
 double similarity(const Passage& passage, const Support& support) {
   return answer_share * models::cosine(passage.meaning, support.answer) +
@@ -37,6 +45,10 @@ std::vector<Evidence> find_evidence(const Material& material, const Shown& shown
     const Passage& line = material.speech[i];
     found.emplace_back(line.span.start, line.span.end, Evidence::Source::speech, line.text, std::nullopt,
                        similarity(line, support));
+  }
+  for (Evidence& evidence : found) {
+    if (support.window)
+      evidence.score -= outside_window_cost * share_outside({evidence.start, evidence.end}, *support.window);
   }
   std::ranges::stable_sort(found, std::greater(), &Evidence::score);
   found.resize(std::min(found.size(), count));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "answer/material.h"
@@ -12,8 +13,9 @@ namespace vidask::answer {
 struct Support {
   models::Embedding question;
   models::Embedding answer;
-  Picks frames;                  // The captions whose frames the model saw, in the prompt's order.
-  std::vector<float> attention;  // For each of those frames, adding up to 1; empty if the model does not tell.
+  Picks frames;                    // The captions whose frames the model saw, in the prompt's order.
+  std::vector<float> attention;    // For each of those frames, adding up to 1; empty if the model does not tell.
+  std::optional<TimeSpan> window;  // The part of the video that the question names.
 };
 
 // At most `count` of the passages that were shown, best first. Those far behind the best are left out.

@@ -179,6 +179,21 @@ TEST(Evidence, AttentionDecidesBetweenEqualCaptions) {
   EXPECT_EQ(evidence.front().frame_time, 5.5);
 }
 
+TEST(Evidence, AMomentThatBarelyTouchesTheNamedTimeLosesToOneInsideIt) {
+  const Material material = plain_video(10);
+  const auto starts_within = [&](TimeSpan window) {
+    std::vector<double> starts;
+    for (const Evidence& evidence :
+         find_evidence(material, {{4, 5}}, {on_topic, on_topic, {4, 5}, {0.6F, 0.4F}, window}, 2)) {
+      starts.push_back(evidence.start);
+    }
+    return starts;
+  };
+  EXPECT_THAT(starts_within({4, 6}), ElementsAre(4, 5));
+  EXPECT_THAT(starts_within({4.98, 6}), ElementsAre(5));
+  EXPECT_THAT(starts_within({5.2, 5.3}), ElementsAre(5));
+}
+
 TEST(Evidence, IsOnlyWhatWasShownAndNotFarBehindTheBest) {
   Material material = plain_video(10);
   material.captions[7].meaning = on_topic;
