@@ -4,12 +4,15 @@
 #include <format>
 
 #include "answer/prompt.h"
+#include "answer/words.h"
 
 namespace vidask::answer {
 namespace {
 
 // In cosines. A landmark rules out the rest of the video only if some passage matches it this well.
 constexpr float sure_match = 0.45F;
+// A few words have a low cosine with a long passage, even one that holds them all.
+constexpr float naming_bonus = 0.25F;
 // Passages that come this near the best match may be the landmark too: any rabbit is near "the rabbit leaves".
 constexpr float as_good = 0.07F;
 // The seconds that "just before" reaches.
@@ -17,14 +20,29 @@ constexpr double adjacent_seconds = 4;
 
 // A captioner sees one frame, so it cannot know that some lettering is the title; it calls that a logo.
 std::string in_captions_words(const std::string& event) {
-  return (" " + event + " ").find(" title ") == std::string::npos ? event : event + ", a logo";
+  return Words(event).has("title") ? event + ", a logo" : event;
+}
+
+// Whether the text has each word of the event that carries meaning.
+bool names(const Words& text, const Words& event) {
+  bool any = false;
+  for (int i = 0; i < event.size(); ++i) {
+    if (event.is(i, {"the", "a", "an", "he", "she", "it", "they", "his", "her", "its", "their", "is", "are", "was"}))
+      continue;
+    if (!text.has(event[i]) && !(event[i] == "title" && text.has("logo"))) return false;
+    any = true;
+  }
+  return any;
 }
 
 // The stretch that holds every passage that could be the event, if one surely is.
-std::optional<TimeSpan> locate(const models::Embedding& event, const Material& material) {
+std::optional<TimeSpan> locate(const Words& words, const models::Embedding& meaning, const Material& material) {
   std::vector<std::pair<float, TimeSpan>> matches;
   for (const std::vector<Passage>* passages : {&material.captions, &material.speech}) {
-    for (const Passage& passage : *passages) matches.emplace_back(models::cosine(passage.meaning, event), passage.span);
+    for (const Passage& passage : *passages) {
+      const float bonus = names(Words(passage.text), words) ? naming_bonus : 0;
+      matches.emplace_back(models::cosine(passage.meaning, meaning) + bonus, passage.span);
+    }
   }
   if (matches.empty()) return std::nullopt;
   auto [best, stretch] = std::ranges::max(matches, {}, &std::pair<float, TimeSpan>::first);
@@ -57,8 +75,11 @@ Focus focus_of(std::string_view question, const std::vector<models::Embedding>& 
   if (cues.landmark) {
     const models::Embedding event = encoder.embed({{in_captions_words(cues.landmark->event)}}).front();
     focus.queries.push_back({event, cues.landmark->side == Landmark::Side::before ? -1 : 1});
-    if (const std::optional<TimeSpan> stretch = locate(event, material)) {
+    if (const std::optional<TimeSpan> stretch = locate(Words(cues.landmark->event), event, material)) {
       focus.window = beside(*stretch, *cues.landmark, material.duration);
+    } else {
+      observer.warn(std::format("no moment clearly matches \"{}\", so the answer may rest on another part of the video",
+                                cues.landmark->event));
     }
   }
   return focus;

@@ -5,6 +5,8 @@
 #include <initializer_list>
 #include <vector>
 
+#include "answer/words.h"
+
 namespace vidask::answer {
 namespace {
 
@@ -12,35 +14,6 @@ namespace {
 constexpr double time_slack = 1.5;
 // The share of a video that "the beginning" and "the end" cover.
 constexpr double end_share = 0.25;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || c == '\'' || static_cast<unsigned char>(c) >= 0x80; }
-
-// Lower-case words, numbers such as "1:30" and "2.5", and single marks of punctuation. Reads as empty past both ends.
-class Words {
- public:
-  explicit Words(std::string_view question) {
-    std::string text(question);
-    std::ranges::transform(text, text.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
-    for (std::size_t start = 0, end = 1; start < text.size(); start = end++) {
-      const auto continues = [&] {
-        if (!is_digit(text[start])) return is_letter(text[start]) && is_letter(text[end]);
-        return is_digit(text[end]) || ((text[end] == ':' || text[end] == '.') && is_digit(text[end + 1]));
-      };
-      while (end < text.size() && continues()) ++end;
-      if (static_cast<unsigned char>(text[start]) > ' ') words_.push_back(text.substr(start, end - start));
-    }
-  }
-
-  int size() const { return static_cast<int>(words_.size()); }
-  std::string_view operator[](int i) const { return i >= 0 && i < size() ? words_[i] : std::string_view(); }
-  bool is(int i, std::initializer_list<std::string_view> any) const {
-    return std::ranges::find(any, (*this)[i]) != any.end();
-  }
-
- private:
-  std::vector<std::string> words_;
-};
 
 // "90" or "1:30", with or without a fraction.
 std::optional<double> number_in(std::string_view word) {

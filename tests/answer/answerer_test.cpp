@@ -139,6 +139,12 @@ TEST_F(Answering, OnlyALandmarkThatIsSurelyFoundNarrowsWhatIsShown) {
   EXPECT_THAT(ask({"What is shown just before the title?"}).frames_shown, ElementsAre(15, 25));
   EXPECT_THAT(ask({"What is shown after the title?"}).frames_shown, ElementsAre(25, 35, 45));
   EXPECT_EQ(ask({"What is shown just before the storm?"}).frames_shown.size(), 5);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("no moment clearly matches")));
+}
+
+TEST_F(Answering, ALandmarkIsFoundByItsWordsWhereMeaningAloneIsUnsure) {
+  set_captions({"a dog", "a landscape", "A dog runs from the Storm.", "a dog", "a dog in a stormy sea"});
+  EXPECT_THAT(ask({"What is shown just before the storm?"}).frames_shown, ElementsAre(15, 25));
 }
 
 TEST_F(Answering, ALikingForOneLetterCancelsOut) {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vidask::answer {
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_letter(char c) { return (c >= 'a' && c <= 'z') || c == '\'' || static_cast<unsigned char>(c) >= 0x80; }
+
+// Lower-case words, numbers such as "1:30" and "2.5", and single marks of punctuation. Reads as empty past both ends.
+class Words {
+ public:
+  explicit Words(std::string_view sentence);
+
+  int size() const { return static_cast<int>(words_.size()); }
+  std::string_view operator[](int i) const { return i >= 0 && i < size() ? words_[i] : std::string_view(); }
+  bool is(int i, std::initializer_list<std::string_view> any) const {
+    return std::ranges::find(any, (*this)[i]) != any.end();
+  }
+  bool has(std::string_view word) const { return std::ranges::find(words_, word) != words_.end(); }
+
+ private:
+  std::vector<std::string> words_;
+};
+
+}  // namespace vidask::answer
