@@ -102,10 +102,11 @@ def check_fast(full: Driver, threads: int, large: Pixels, small: Pixels) -> Iter
             yield f"{label}: DINOv2", f"cosine {cosine.mean():.4f}, least {cosine.min():.4f}", cosine.min() >= 0.995
 
 
-def all_checks(videos: list[Path], threads: int) -> Iterator[Check]:
+def all_checks(videos: list[Path], threads: int, scratch: str) -> Iterator[Check]:
     frames = spread_frames(videos, 140)
     large, small = stretched(frames[:: len(frames) // 32][:32]), centre_cropped(frames)
-    with Driver(threads, "full") as full, tempfile.TemporaryDirectory() as folder:
+    folder = f"{scratch}/random-model"
+    with Driver(threads, "full") as full:
         for model in CHAT_MODELS:
             yield from check_chat(full, model, large, model)
         save_random_model(folder)
@@ -123,9 +124,13 @@ def main() -> int:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     failures = 0
-    for what, figure, good in all_checks(find_videos(parser.parse_args().videos), len(os.sched_getaffinity(0))):
-        print(f"{'ok' if good else 'FAILED':6} {what}: {figure}", flush=True)
-        failures += not good
+    videos = find_videos(parser.parse_args().videos)
+    with tempfile.TemporaryDirectory() as scratch:
+        # Weights packed at full precision take gigabytes, and are of no use afterwards.
+        os.environ["VIDASK_CACHE"] = scratch
+        for what, figure, good in all_checks(videos, len(os.sched_getaffinity(0)), scratch):
+            print(f"{'ok' if good else 'FAILED':6} {what}: {figure}", flush=True)
+            failures += not good
     return 1 if failures else 0
 
 

@@ -29,15 +29,13 @@ def main() -> None:
     large, small = stretched(frames[:4]), centre_cropped(frames)
 
     with Driver(arguments.threads, "fast", arguments.isa) as driver:
-        limits = driver.limits()
-        peaks = {"GOP/s": limits["operations_per_second"], "GB/s": limits["bytes_per_second"]}
-        print(f"Limits: {peaks['GOP/s'] / 1e9:.0f} GOP/s in 8 bits, {peaks['GB/s'] / 1e9:.0f} GB/s from memory\n")
-        print("| Stage | Time | Rate | Share of the limit |\n|---|---|---|---|")
+        stages: list[tuple[str, float, float, str]] = []
+        limits = []
 
         def report(stage: str, work: float, unit: str, measure: Callable[[int], float]) -> None:
             seconds = statistics.median([measure(turn) for turn in range(6)][1:])
-            rate = work / seconds
-            print(f"| {stage} | {seconds * 1e3:.1f} ms | {rate / 1e9:.0f} {unit} | {rate / peaks[unit]:.0%} |")
+            stages.append((stage, seconds, work / seconds, unit))
+            limits.append(driver.limits())
 
         def seconds_for(text: str, length: int = 1, count: int = 1) -> float:
             return driver.chat(MODEL, large[:0], [{"parts": [text], "length": length}] * count).seconds
@@ -65,6 +63,16 @@ def main() -> None:
         )
         report("A token for 48 captions", 96 * (LAYER_WEIGHTS + HEAD_WEIGHTS), "GOP/s", lambda _: step_seconds(48, 24))
         report("A token for one answer", LAYER_WEIGHTS + HEAD_WEIGHTS, "GB/s", lambda _: step_seconds(1, 48))
+
+    # The best seen, since a limit measured in a slow spell would flatter every stage.
+    peaks = {
+        "GOP/s": max(limit["operations_per_second"] for limit in limits),
+        "GB/s": max(limit["bytes_per_second"] for limit in limits),
+    }
+    print(f"Limits: {peaks['GOP/s'] / 1e9:.0f} GOP/s in 8 bits, {peaks['GB/s'] / 1e9:.0f} GB/s from memory\n")
+    print("| Stage | Time | Rate | Share of the limit |\n|---|---|---|---|")
+    for stage, seconds, rate, unit in stages:
+        print(f"| {stage} | {seconds * 1e3:.1f} ms | {rate / 1e9:.0f} {unit} | {rate / peaks[unit]:.0%} |")
 
 
 if __name__ == "__main__":

@@ -196,9 +196,11 @@ void Listener::review(const Reading& reading) {
     const Span positions = positions_of(line);
     const std::vector<Span> parts = reading.window.locate(positions);
     const double voice = voice_in(parts);
-    // Speech has three or more tokens a second, so a long line with half of that has skipped some.
+    // Speech has three or more tokens a second, so a long line with half of that has skipped some. Where Whisper has
+    // failed once already, it gets no such allowance.
+    const double least_pace = reading.retries == 0 ? 1.5 : 3;
     const bool skips =
-        voice > std::max(4.0, static_cast<double>(line.tokens.size()) / 1.5) && reading.retries < most_retries;
+        voice > std::max(4.0, static_cast<double>(line.tokens.size()) / least_pace) && reading.retries < most_retries;
     std::string text = trimmed(tokens_.tokenizer.decode(line.tokens));
     if (skips || text.empty() || !believes(reading, line, voice)) continue;
     retry(reading, {std::exchange(done, positions.end), positions.begin});
