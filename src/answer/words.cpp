@@ -1,10 +1,11 @@
 #include "answer/words.h"
 
+#include "base/text.h"
+
 namespace vidask::answer {
 
 Words::Words(std::string_view sentence) {
-  std::string text(sentence);
-  std::ranges::transform(text, text.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+  const std::string text = lower_case(sentence);
   for (std::size_t start = 0, end = 1; start < text.size(); start = end++) {
     const auto continues = [&] {
       if (!is_digit(text[start])) return is_letter(text[start]) && is_letter(text[end]);

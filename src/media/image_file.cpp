@@ -5,6 +5,7 @@ extern "C" {
 }
 
 #include "base/error.h"
+#include "base/text.h"
 #include "media/ffmpeg.h"
 #include "media/language.h"
 

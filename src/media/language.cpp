@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace vidask::media {
 namespace {
 
@@ -40,12 +42,6 @@ std::string language_code(std::string_view name) {
   if (found == std::string_view::npos) return looks_like_code(word) ? word : "";
   const std::string_view entry = languages.substr(languages.rfind('|', found) + 2);
   return std::string(entry.substr(0, entry.find(' ')));
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
-  return lower;
 }
 
 }  // namespace vidask::media

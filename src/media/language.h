@@ -9,7 +9,4 @@ namespace vidask::media {
 // Empty for anything else.
 std::string language_code(std::string_view name);
 
-// Changes ASCII letters only.
-std::string lower_case(std::string_view text);
-
 }  // namespace vidask::media

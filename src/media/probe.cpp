@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "media/language.h"
 #include "media/packet_reader.h"
 #include "media/picture.h"

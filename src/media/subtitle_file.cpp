@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "base/text.h"
 #include "media/language.h"
 #include "media/probe.h"
 #include "media/subtitle_text.h"

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "base/text.h"
 #include "media/ffmpeg.h"
 #include "media/language.h"
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "media/container.h"
 #include "media/language.h"
 

@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/text.h"
 
 namespace vidask::net {
 namespace {
@@ -62,7 +63,7 @@ class Exchange {
     HttpReply reply{.status = status()};
     for (curl_header* header = nullptr; (header = curl_easy_nextheader(handle_.get(), CURLH_HEADER, -1, header));) {
       std::string name = header->name;
-      std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+      name = lower_case(name);
       reply.headers[name] = header->value;
     }
     if (code != CURLE_OK) reply.failure = curl_easy_strerror(code);

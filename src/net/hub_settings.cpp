@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace vidask::net::hub_settings {
 namespace {
@@ -23,11 +24,6 @@ std::string first_set(std::initializer_list<const char*> variables) {
 bool is_true(const std::string& value) {
   return std::ranges::any_of(std::array{"1", "on", "yes", "true"},
                              [&](const char* word) { return ::strcasecmp(value.c_str(), word) == 0; });
-}
-
-std::string trimmed(const std::string& text) {
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
 }
 
 // Expands ~, $NAME and ${NAME}, which arrive unexpanded from container and service files.

@@ -4,17 +4,12 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "kernels/rows.h"
 #include "nn/sampling.h"
 
 namespace vidask::models {
 namespace {
-
-std::string trimmed(std::string text) {
-  constexpr const char* spaces = " \t\r\n";
-  text.erase(text.find_last_not_of(spaces) + 1);
-  return text.erase(0, text.find_first_not_of(spaces));
-}
 
 class ReplyWriter {
  public:

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text.h"
+
 namespace vidask::models {
 namespace {
 
@@ -32,11 +34,6 @@ int index_of_most(const std::vector<double>& values) {
 }
 
 Span positions_of(const Line& line) { return {chunks_in(line.time.start), chunks_in(line.time.end)}; }
-
-std::string trimmed(const std::string& text) {
-  const std::size_t first = text.find_first_not_of(" \n");
-  return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \n") + 1 - first);
-}
 
 }  // namespace
 
@@ -201,7 +198,7 @@ void Listener::review(const Reading& reading) {
     const double least_pace = reading.retries == 0 ? 1.5 : 3;
     const bool skips =
         voice > std::max(4.0, static_cast<double>(line.tokens.size()) / least_pace) && reading.retries < most_retries;
-    std::string text = trimmed(tokens_.tokenizer.decode(line.tokens));
+    std::string text = trimmed(tokens_.tokenizer.decode(line.tokens), " \n");
     if (skips || text.empty() || !believes(reading, line, voice)) continue;
     retry(reading, {std::exchange(done, positions.end), positions.begin});
     const Segment& segment =

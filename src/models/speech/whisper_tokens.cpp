@@ -1,9 +1,9 @@
 #include "models/speech/whisper_tokens.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "formats/json_view.h"
 
 namespace vidask::models {
@@ -44,7 +44,7 @@ WhisperTokens::WhisperTokens(const LocalModel& model)
 
 int WhisperTokens::language_named(const std::string& name) const {
   std::string code = name.substr(0, name.find_first_of("-_"));
-  std::ranges::transform(code, code.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  code = lower_case(code);
   const auto found = std::ranges::find(languages, code, &Language::code);
   if (found != languages.end()) return static_cast<int>(found - languages.begin());
   std::string known;
