@@ -1,14 +1,18 @@
 #pragma once
 
+#include <climits>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
 #include "base/image.h"
+#include "vidask/types.h"
 
 namespace vidask::models {
 
@@ -32,29 +36,42 @@ struct Sampling {
 
 struct Reply {
   enum class Finish {
-    stop,    // The model ended its reply.
-    length,  // It reached max_tokens.
-    loop,    // It was repeating itself and was stopped.
+    stop,      // The model ended its reply.
+    length,    // It reached max_tokens.
+    loop,      // It was repeating itself and was stopped.
+    refused,   // The service declined this request, or filtered its reply.
+    overflow,  // The service found the prompt too long, or was seen to cut it.
+    failed,    // This request could not be served, retries included. Others may be.
   };
 
   std::string text;  // Valid UTF-8, trimmed.
   Finish finish = Finish::stop;
+  std::string problem;  // For the user, when the request was refused, overflowed or failed.
   int prompt_tokens = 0;
   int reply_tokens = 0;
   float mean_log_probability = 0;
-  // One for each of the request's choices; their exponentials add up to 1.
+  // One for each of the request's choices, if the model weighs them; their exponentials add up to 1.
   std::vector<float> choice_log_probabilities;
   // With weigh_images: the share of the reply's attention that each picture got, in prompt order, adding up to 1.
   std::vector<float> image_weights;
 };
 
+// For a service that watches a video itself.
+struct WholeVideo {
+  std::filesystem::path path;
+  std::optional<TimeSpan> range;
+  double fps = 0;  // 0 leaves it to the service.
+};
+
 struct ChatRequest {
   std::vector<Message> messages;
-  std::string reply_prefix;  // Words put in the model's mouth; not part of Reply::text.
+  std::optional<WholeVideo> video;  // Goes before the first user message's parts.
+  std::string subject;              // The content hash of the video that this is about, if there is one.
+  std::string reply_prefix;         // Words put in the mouth of a model that weighs choices; not part of Reply::text.
   int max_tokens = 256;
   Sampling sampling;
   // When given, the reply is the likeliest of these, read in one step. Each must start with a token of its own, as
-  // " A", " B" and " C" do.
+  // " A", " B" and " C" do. A model that cannot weigh choices ignores them, and writes up to max_tokens.
   std::vector<std::string> choices;
   bool weigh_images = false;
 };
@@ -62,6 +79,15 @@ struct ChatRequest {
 struct ChatJob {
   ChatRequest request;
   std::function<void(Reply)> on_reply;
+  // If set, gets the reply's text in valid UTF-8 pieces before on_reply does. May be called from any thread.
+  std::function<void(std::string_view)> on_text;
+};
+
+struct Abilities {
+  bool weighs_choices = true;
+  bool takes_video = false;
+  bool is_small = true;      // Too small to summarise, or to cite what it read by number.
+  int max_images = INT_MAX;  // In one request.
 };
 
 // A language model that may also see. Not thread-safe, except for the const members.
@@ -73,6 +99,7 @@ class ChatModel {
   virtual std::string identity() const = 0;
   // Nothing for a model that reads only text.
   virtual std::optional<ImageFit> image_fit() const = 0;
+  virtual Abilities abilities() const { return {}; }
   virtual int context_tokens() const = 0;
   // The length of the prompt. A null image counts like any other, so a prompt can be sized before it is encoded.
   virtual int count_tokens(const ChatRequest& request) const = 0;

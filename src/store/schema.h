@@ -6,7 +6,7 @@
 namespace vidask::store {
 
 // Entry i takes a store from format i to format i + 1. A released entry is never edited: a change is a new entry.
-inline constexpr std::array<std::string_view, 1> migrations = {R"(
+inline constexpr auto migrations = std::to_array<std::string_view>({R"(
   CREATE TABLE videos (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     hash TEXT NOT NULL UNIQUE,
@@ -71,6 +71,6 @@ inline constexpr std::array<std::string_view, 1> migrations = {R"(
   CREATE TABLE image_bytes (
     image INTEGER PRIMARY KEY REFERENCES images ON DELETE CASCADE,
     bytes BLOB NOT NULL);
-)"};
+)"});
 
 }  // namespace vidask::store
