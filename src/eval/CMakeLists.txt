@@ -1,0 +1,1 @@
+vidask_layer(eval USES base formats net media timeline answer)
