@@ -34,6 +34,8 @@ add_subdirectory(src/timeline)
 
 add_subdirectory(src/answer)
 
+add_subdirectory(src/library)
+
 add_subdirectory(src/eval)
 
 add_subdirectory(src/api)

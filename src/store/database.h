@@ -35,6 +35,7 @@ class Row {
 
   std::int64_t integer(int column) const;
   double real(int column) const;
+  std::string_view bytes(int column) const;
   std::string text(int column) const { return std::string(bytes(column)); }
 
   template <class Number>
@@ -46,8 +47,6 @@ class Row {
   }
 
  private:
-  std::string_view bytes(int column) const;
-
   sqlite3_stmt* statement_;
 };
 

@@ -71,6 +71,50 @@ inline constexpr auto migrations = std::to_array<std::string_view>({R"(
   CREATE TABLE image_bytes (
     image INTEGER PRIMARY KEY REFERENCES images ON DELETE CASCADE,
     bytes BLOB NOT NULL);
+)",
+                                                                    R"(
+  -- The search index, which is derived from the tables above. A video's is out of date unless searched = changes.
+  CREATE TABLE search_states (
+    video INTEGER PRIMARY KEY REFERENCES videos ON DELETE CASCADE,
+    changes INTEGER NOT NULL DEFAULT 1,
+    searched INTEGER NOT NULL DEFAULT 0,
+    encoder TEXT NOT NULL DEFAULT '',
+    passages INTEGER NOT NULL DEFAULT 0,
+    indexed_with TEXT NOT NULL DEFAULT '');
+  INSERT INTO search_states (video) SELECT id FROM videos;
+  CREATE TRIGGER caption_added AFTER INSERT ON captions BEGIN
+    INSERT INTO search_states (video) SELECT video FROM tracks WHERE id = new.track
+      ON CONFLICT DO UPDATE SET changes = changes + 1;
+  END;
+  CREATE TRIGGER moment_added AFTER INSERT ON moments BEGIN
+    UPDATE search_states SET changes = changes + 1 WHERE video = (SELECT video FROM tracks WHERE id = new.track);
+  END;
+  CREATE TRIGGER segment_added AFTER INSERT ON segments WHEN new.text != '' BEGIN
+    INSERT INTO search_states (video) SELECT video FROM tracks WHERE id = new.track
+      ON CONFLICT DO UPDATE SET changes = changes + 1;
+  END;
+
+  -- An id is the video's times 2^24, plus the passage's place in that video's signs.
+  CREATE TABLE passages (
+    id INTEGER PRIMARY KEY,
+    start REAL NOT NULL,
+    end REAL NOT NULL,
+    source INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    words TEXT,
+    vector BLOB NOT NULL);
+  CREATE TABLE passage_signs (
+    video INTEGER PRIMARY KEY REFERENCES videos ON DELETE CASCADE,
+    signs BLOB NOT NULL);
+  CREATE VIRTUAL TABLE passage_words USING fts5 (
+    words, content = '', columnsize = 0, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'");
+  INSERT INTO passage_words (passage_words, rank) VALUES ('secure-delete', 1);
+  CREATE TRIGGER signs_removed AFTER DELETE ON passage_signs BEGIN
+    DELETE FROM passages WHERE id >= old.video << 24 AND id < (old.video + 1) << 24;
+  END;
+  CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
+    INSERT INTO passage_words (passage_words, rowid, words) VALUES ('delete', old.id, ifnull(old.words, old.text));
+  END;
 )"});
 
 }  // namespace vidask::store

@@ -100,6 +100,8 @@ class Store {
   std::optional<std::string> image(const Track& track, double time);
 
  private:
+  friend class SearchTables;
+
   std::vector<Video> select_videos(const char* sql, Values values);
   void update(const Track& track);
 
