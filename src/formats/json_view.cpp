@@ -11,6 +11,24 @@ namespace vidask {
 
 namespace dom = simdjson::dom;
 
+namespace {
+
+// The file's text and the parser's work space are freed before the document is used.
+dom::document parse_file(const fs::path& path) {
+  constexpr std::size_t max_bytes = std::size_t{2} << 30;
+  std::string text = read_file(path, max_bytes);
+  // Without this room the parser would hold a padded copy too.
+  text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
+  dom::document document;
+  dom::parser parser;
+  if (const simdjson::error_code error = parser.parse_into_document(document, text).error()) {
+    fail(ErrorCode::bad_input, "{} is not valid JSON: {}", path.string(), simdjson::error_message(error));
+  }
+  return document;
+}
+
+}  // namespace
+
 struct JsonViewAccess {
   static JsonView view(dom::element element) {
     JsonView view;
@@ -32,14 +50,9 @@ struct JsonViewAccess {
 using Access = JsonViewAccess;
 
 void JsonView::read(const fs::path& path, const std::function<void(JsonView)>& use) {
-  const std::string text = read_file(path);
-  dom::parser parser;
-  dom::element root;
-  if (const simdjson::error_code error = parser.parse(text).get(root)) {
-    fail(ErrorCode::bad_input, "{} is not valid JSON: {}", path.string(), simdjson::error_message(error));
-  }
+  const dom::document document = parse_file(path);
   try {
-    use(Access::view(root));
+    use(Access::view(document.root()));
   } catch (const Error& error) {
     fail(error.code(), "{}: {}", path.string(), error.what());
   }
@@ -48,6 +61,10 @@ void JsonView::read(const fs::path& path, const std::function<void(JsonView)>& u
 bool JsonView::is_null() const { return element_ == decltype(element_){} || Access::element(*this).is_null(); }
 
 bool JsonView::is_text() const { return !is_null() && Access::element(*this).is_string(); }
+
+bool JsonView::is_array() const { return !is_null() && Access::element(*this).is_array(); }
+
+bool JsonView::is_object() const { return !is_null() && Access::element(*this).is_object(); }
 
 JsonView JsonView::operator[](std::string_view key) const {
   dom::element member;
@@ -58,6 +75,8 @@ JsonView JsonView::operator[](std::string_view key) const {
 std::string_view JsonView::text() const { return Access::as<std::string_view>(*this, "a string"); }
 
 std::int64_t JsonView::integer() const { return Access::as<std::int64_t>(*this, "an integer"); }
+
+double JsonView::number() const { return Access::as<double>(*this, "a number"); }
 
 bool JsonView::boolean_or(bool if_null) const { return is_null() ? if_null : Access::as<bool>(*this, "a boolean"); }
 

@@ -17,11 +17,14 @@ class JsonView {
 
   bool is_null() const;
   bool is_text() const;
+  bool is_array() const;
+  bool is_object() const;
   // Null when this is null or has no such member.
   JsonView operator[](std::string_view key) const;
 
   std::string_view text() const;
   std::int64_t integer() const;
+  double number() const;
   std::string_view text_or(std::string_view if_null) const { return is_null() ? if_null : text(); }
   bool boolean_or(bool if_null) const;
 
