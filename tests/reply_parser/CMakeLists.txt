@@ -1,0 +1,1 @@
+vidask_tests(reply_parser vidask_answer)
