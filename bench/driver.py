@@ -12,7 +12,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-PROGRAMS = Path(__file__).resolve().parent.parent / "build/release/bin"
+PROGRAMS = Path(os.environ.get("VIDASK_PROGRAMS", Path(__file__).resolve().parent.parent / "build/release/bin"))
 
 Pixels: TypeAlias = NDArray[np.uint8]
 Floats: TypeAlias = NDArray[np.float32]
@@ -27,14 +27,15 @@ class Result:
 
 
 class Driver:
-    def __init__(self, threads: int, precision: str = "fast", isa: str | None = None) -> None:
+    def __init__(self, threads: int, precision: str = "fast", isa: str | None = None, cache: str | None = None) -> None:
+        settings = {"ONEDNN_MAX_CPU_ISA": isa, "VIDASK_CACHE": cache}
         self._folder = tempfile.TemporaryDirectory()
         self._process = subprocess.Popen(
             [PROGRAMS / "model_driver", str(threads), precision],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
-            env=os.environ | ({"ONEDNN_MAX_CPU_ISA": isa} if isa else {}),
+            env=os.environ | {name: value for name, value in settings.items() if value},
         )
 
     def __enter__(self) -> Self:

@@ -8,7 +8,7 @@
 #include "formats/json.h"
 #include "kernels/panel_product.h"
 #include "kernels/rows.h"
-#include "models/local/smolvlm.h"
+#include "models/local/local_chat.h"
 
 namespace vidask {
 namespace {
@@ -21,6 +21,12 @@ std::vector<Image> read_images(const Json& request, const ImageFit& fit) {
     images.push_back({fit.width, fit.height, {next, next + size}});
   }
   return images;
+}
+
+models::Message message_of(const Json& turn) {
+  using enum models::Message::Role;
+  const std::string role = turn.at("role");
+  return {role == "system" ? system : role == "user" ? user : assistant, {turn.at("content").get<std::string>()}};
 }
 
 void write_floats(const Json& request, const std::vector<std::vector<float>>& rows) {
@@ -78,7 +84,7 @@ class Driver {
     }
     const std::string name = request.at("model");
     if (request.contains("chats"))
-      return chat(request, dynamic_cast<models::SmolVlm&>(loaded(chat_models_, name, models::load_chat_model)));
+      return chat(request, dynamic_cast<models::LocalChat&>(loaded(chat_models_, name, models::load_chat_model)));
     if (request.contains("texts")) {
       return embed(request, loaded(text_encoders_, name, models::load_text_encoder),
                    request["texts"].get<std::vector<std::string>>());
@@ -108,8 +114,10 @@ class Driver {
 
   // A chat has "parts" (texts, and numbers of pictures), and either "forced" tokens, whose logits are written, or a
   // "length" to generate. The end token does not stop it, so that a peer can be given the same amount of work.
-  static Json chat(const Json& request, models::SmolVlm& model) {
-    const std::vector<Image> images = read_images(request, *model.image_fit());
+  // It may have "earlier" turns, each with a "role" and a "content", and a "reply_prefix".
+  static Json chat(const Json& request, models::LocalChat& model) {
+    const std::optional<ImageFit> fit = model.image_fit();
+    const std::vector<Image> images = fit ? read_images(request, *fit) : std::vector<Image>();
     const Json& chats = request["chats"];
     std::vector<std::vector<int>> prompts;
     std::vector<std::vector<int>> replies(chats.size());
@@ -126,7 +134,10 @@ class Driver {
                                                  : model.encode(images.at(part)));
       }
       encoding += encoding_watch.seconds();
-      nn::Prompt prompt = model.prompt_for({.messages = {message}});
+      models::ChatRequest asked{.reply_prefix = chats[index].value("reply_prefix", "")};
+      for (const Json& turn : chats[index].value("earlier", Json::array())) asked.messages.push_back(message_of(turn));
+      asked.messages.push_back(std::move(message));
+      nn::Prompt prompt = model.prompt_for(asked);
       prompts.push_back(prompt.tokens);
       const auto forced = chats[index].value("forced", std::vector<int>());
       const std::size_t length = chats[index].value("length", forced.size());
@@ -136,7 +147,10 @@ class Driver {
         reply.push_back(forced.empty() ? kernels::index_of_largest(scores) : forced[reply.size()]);
         return reply.size() < length ? std::optional(reply.back()) : std::nullopt;
       };
-      return nn::Generation{.prompt = std::move(prompt), .choose = choose, .on_end = [](auto) {}};
+      return nn::Generation{.prompt = std::move(prompt),
+                            .choose = choose,
+                            .on_end = [](auto) {},
+                            .most_tokens = static_cast<int>(length)};
     };
     model.generator().run(next);
     const double seconds = watch.seconds();

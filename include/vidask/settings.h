@@ -51,6 +51,7 @@ struct Settings {
   SamplingSettings sampling;
   CaptionSettings captions;
   SpeechSettings speech;
+  bool screen_text = true;  // Whether words in the picture are read.
 };
 
 }  // namespace vidask

@@ -32,7 +32,8 @@ Instructions choose_instructions() {
   hwy::GetChosenTarget().Update(target);
   const dnnl_version_t& version = *dnnl_version();
   return {hwy::TargetName(target), saturates,
-          std::format("onednn-{}.{}.{}-isa-{:x}", version.major, version.minor, version.patch, static_cast<int>(isa))};
+          std::format("onednn-{}.{}.{}", version.major, version.minor, version.patch),
+          std::format("isa-{:x}", static_cast<int>(isa))};
 }
 
 }  // namespace

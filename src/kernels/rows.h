@@ -5,7 +5,7 @@
 
 namespace vidask::kernels {
 
-enum class Activation { none, gelu, gelu_tanh, silu };
+enum class Activation { none, gelu, gelu_tanh, gelu_quick, silu };
 
 // Layer normalisation, or with no bias RMS normalisation.
 struct Norm {

@@ -19,6 +19,8 @@ HWY_INLINE Floats activate(Floats x) {
   Floats slope = all(-log2_e);
   if constexpr (activation == Activation::gelu_tanh) {
     slope = polynomial(square, -1.59576912F * log2_e, -1.59576912F * 0.044715F * log2_e);
+  } else if constexpr (activation == Activation::gelu_quick) {
+    slope = all(-1.702F * log2_e);
   } else if constexpr (activation == Activation::gelu) {
     slope = polynomial(square, -2.30204374F, -0.105230056F, 3.62090339e-4F, 8.79019166e-5F, -3.20993624e-6F);
   }
@@ -82,6 +84,8 @@ void finish_tile(const Tile& tile, Matrix output) {
       return finish<Activation::gelu>(tile, output);
     case Activation::gelu_tanh:
       return finish<Activation::gelu_tanh>(tile, output);
+    case Activation::gelu_quick:
+      return finish<Activation::gelu_quick>(tile, output);
     case Activation::silu:
       return finish<Activation::silu>(tile, output);
   }

@@ -2,8 +2,9 @@
 
 #include "base/error.h"
 #include "models/local/bert.h"
+#include "models/local/clip.h"
 #include "models/local/dinov2.h"
-#include "models/local/smolvlm.h"
+#include "models/local/local_chat.h"
 #include "models/speech/whisper_transcriber.h"
 
 namespace vidask::models {
@@ -23,12 +24,15 @@ LocalModel open_as(const std::string& name, const Runtime& runtime, std::string_
 }  // namespace
 
 std::unique_ptr<ChatModel> load_chat_model(const std::string& name, const Runtime& runtime) {
-  return std::make_unique<SmolVlm>(
-      open_as(name, runtime, "a captioner or LLM", "SmolVLM and SmolVLM2", {"smolvlm", "idefics3"}));
+  return std::make_unique<LocalChat>(open_as(
+      name, runtime, "a captioner or LLM", "SmolVLM and SmolVLM2, and for text alone Llama 3, SmolLM2, Qwen2 and Qwen3",
+      {"smolvlm", "idefics3", "llama", "qwen2", "qwen3"}));
 }
 
 std::unique_ptr<FrameEncoder> load_frame_encoder(const std::string& name, const Runtime& runtime) {
-  return load_dinov2(open_as(name, runtime, "a frame encoder", "DINOv2 (small, base and large)", {"dinov2"}));
+  const LocalModel model = open_as(name, runtime, "a frame encoder", "DINOv2 (small, base and large) and CLIP",
+                                   {"dinov2", "clip", "clip_vision_model"});
+  return model.config.text("model_type", "") == "dinov2" ? load_dinov2(model) : load_clip(model);
 }
 
 std::unique_ptr<TextEncoder> load_text_encoder(const std::string& name, const Runtime& runtime) {

@@ -17,6 +17,7 @@ const std::vector<Preset>& presets() {
   static const Files smolvlm = {"config.json",           "generation_config.json", "preprocessor_config.json",
                                 "processor_config.json", "tokenizer.json",         "tokenizer_config.json",
                                 "chat_template.json"};
+  static const Files smollm = {"config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json"};
   static const Files dinov2 = {"config.json", "preprocessor_config.json"};
   static const Files whisper = {"config.json", "generation_config.json", "preprocessor_config.json", "tokenizer.json",
                                 "tokenizer_config.json"};
@@ -30,6 +31,12 @@ const std::vector<Preset>& presets() {
        2033572679, smolvlm},
       {"smolvlm-256m", Role::chat, "HuggingFaceTB/SmolVLM-256M-Instruct", "d039ab0d4b9311b617e8ffec1d06c8464364aeb3",
        "74dea5904032e5ae99a2e0eef5179e6ac0f1dedc3ab0c7c2a5d4d387c843203e", 516613959, smolvlm},
+      {"smollm2-135m", Role::chat, "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+       "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c", 271169865, smollm},
+      {"smollm2-360m", Role::chat, "HuggingFaceTB/SmolLM2-360M-Instruct", "a10cc1512eabd3dde888204e902eca88bddb4951",
+       "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e", 725784210, smollm},
+      {"smollm2-1.7b", Role::chat, "HuggingFaceTB/SmolLM2-1.7B-Instruct", "31b70e2e869a7173562077fd711b654946d38674",
+       "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8", 3424887312, smollm},
       {"dinov2-small", Role::frame_encoder, "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056",
        "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1", 88250943, dinov2},
       {"dinov2-base", Role::frame_encoder, "facebook/dinov2-base", "f9e44c814b77203eaa57a6bdbbd535f21ede1415",

@@ -1,7 +1,9 @@
 #include "nn/block.h"
 
+#include <algorithm>
 #include <cmath>
 #include <format>
+#include <numbers>
 
 namespace vidask::nn {
 namespace {
@@ -78,6 +80,14 @@ class BlockReader {
 
 }  // namespace
 
+float Rotary::frequency(int pair, int pairs) const {
+  const float plain = 1 / std::pow(base, static_cast<float>(pair) / pairs);
+  if (slowing == 1) return plain;
+  const float turns = plain / (2 * std::numbers::pi_v<float>);
+  return std::lerp(plain / slowing, plain,
+                   std::clamp((turns - slowed_below) / (kept_above - slowed_below), 0.0F, 1.0F));
+}
+
 Block::Block(Weights& weights, const TransformerShape& shape, const TransformerNames& names, int layer) {
   const BlockReader read(weights, shape, std::format("{}{}.", names.prefix, layer));
   const auto queries = [&](const std::string& name) { return Weights::Part{read.whole(name), shape.query_width()}; };
@@ -85,6 +95,10 @@ Block::Block(Weights& weights, const TransformerShape& shape, const TransformerN
 
   const AttentionNames& own = names.attention;
   attention = read.attention(own, {queries(own.query), keys(own.key), keys(own.value)});
+  if (!own.query_norm.empty()) {
+    query_norm = weights.norm(read.whole(own.query_norm), shape.head_size, shape.epsilon, false);
+    key_norm = weights.norm(read.whole(own.key_norm), shape.head_size, shape.epsilon, false);
+  }
   if (const AttentionNames& cross = names.cross_attention; !cross.query.empty()) {
     cross_attention = read.attention(cross, {queries(cross.query)});
     const std::vector parts{keys(cross.key), keys(cross.value)};

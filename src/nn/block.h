@@ -7,6 +7,18 @@
 
 namespace vidask::nn {
 
+// Rotary positions. Llama 3 reaches a longer context by slowing the channels that turn slowly.
+struct Rotary {
+  float base = 0;  // 0 for none.
+  float slowing = 1;
+  // In turns for each position. Between the two, the slowing fades out.
+  float slowed_below = 0;
+  float kept_above = 0;
+
+  // In radians for each position, of one of a head's pairs of channels.
+  float frequency(int pair, int pairs) const;
+};
+
 // Everything in which the supported transformers differ.
 struct TransformerShape {
   int layers = 0;
@@ -20,7 +32,7 @@ struct TransformerShape {
   bool rms_norm = false;
   bool norm_after = false;  // As in BERT: each sum is normalised, in place of each branch's input.
   bool causal = false;
-  float rotary_base = 0;        // 0 for none.
+  Rotary rotary;
   bool fine_attention = false;  // At fast precision, 16 bits in place of an encoder's 8.
 
   int query_width() const { return heads * head_size; }
@@ -29,7 +41,8 @@ struct TransformerShape {
 
 struct AttentionNames {
   std::string norm, query, key, value, output;
-  std::string output_scale;  // May be empty.
+  std::string output_scale;          // May be empty.
+  std::string query_norm, key_norm;  // Of each head; may both be empty.
 };
 
 // A block's tensors are named prefix + number + "." + these.
@@ -52,8 +65,9 @@ struct Branch {
 struct Block {
   Block(Weights& weights, const TransformerShape& shape, const TransformerNames& names, int layer);
 
-  Branch attention;        // `in` gives queries, keys and values.
-  Branch cross_attention;  // `in` gives queries.
+  Branch attention;                    // `in` gives queries, keys and values.
+  kernels::Norm query_norm, key_norm;  // With no weights for none.
+  Branch cross_attention;              // `in` gives queries.
   kernels::Linear cross_keys_and_values;
   Branch feed_forward;
 };

@@ -6,8 +6,10 @@
 namespace vidask::nn {
 namespace {
 
-// These bound the memory for keys and values, and for one step's activations.
-constexpr int most_prompt_tokens_in_batch = 8192;
+// Prompts join the batch until its keys and values could grow past both of these.
+constexpr std::size_t most_memory_bytes = std::size_t{1} << 30;
+constexpr std::size_t most_positions = 8192;
+// This bounds one step's activations.
 constexpr int most_prompt_rows_in_step = 1536;
 
 }  // namespace
@@ -17,6 +19,7 @@ struct Generator::Running {
   std::optional<kernels::KeyValues> memory;  // Nothing until it has started.
   int position = 0;                          // How much the memory holds.
   int rows = 0;                              // In the step at hand.
+  int overlap = 0;                           // With the prompt before it in the batch.
   std::optional<int> token;                  // The latest choice.
   bool ended = false;
   std::vector<float> received;   // In the step at hand, for each key head.
@@ -30,29 +33,47 @@ struct Generator::Running {
   }
 };
 
+bool Generator::has_room(std::span<const std::unique_ptr<Running>> batch) const {
+  std::size_t positions = 0;
+  for (const std::unique_ptr<Running>& running : batch) {
+    positions += running->prompt().size() + running->generation.most_tokens -
+                 running->overlap / kernels::page_size * kernels::page_size;
+  }
+  return std::ssize(batch) < batch_size_ &&
+         positions < std::max(most_positions, most_memory_bytes / decoder_.transformer.bytes_per_position());
+}
+
+// Returns false if it is better to wait for a prompt that is still being read, and will have more to share.
+bool Generator::start(Running& running, std::span<const std::unique_ptr<Running>> batch) const {
+  const kernels::KeyValues* donor = &last_memory_;
+  int shared = running.shared_with(last_prompt_);
+  int shared_later = 0;
+  for (const std::unique_ptr<Running>& other : batch) {
+    if (!other->memory || other->generation.source) continue;
+    const int common = running.shared_with(other->prompt());
+    shared_later = std::max(shared_later, common);
+    if (std::min(common, other->position) <= shared) continue;
+    shared = std::min(common, other->position);
+    donor = &*other->memory;
+  }
+  if (shared_later > shared + 8) return false;
+  running.memory = shared > 0 ? donor->prefix(shared) : decoder_.transformer.new_memory();
+  running.position = shared;
+  return true;
+}
+
 std::vector<Generator::Running*> Generator::schedule(std::span<const std::unique_ptr<Running>> batch) const {
   std::vector<Running*> scheduled;
   int room = most_prompt_rows_in_step;
-  const Prompt* being_read = nullptr;
   for (const std::unique_ptr<Running>& running : batch) {
     if (running->token) {
       running->rows = 1;
-    } else if (room == 0) {
-      continue;
-    } else {
-      if (!running->memory) {
-        const int shared = running->shared_with(last_prompt_);
-        // A step later, the prompt before this one will have more to share.
-        if (being_read != nullptr && running->shared_with(*being_read) > shared + 8) {
-          room = 0;
-          continue;
-        }
-        running->memory = shared > 0 ? last_memory_.prefix(shared) : decoder_.transformer.new_memory();
-        running->position = shared;
-      }
+    } else if (room > 0 && (running->memory || start(*running, batch))) {
       running->rows = std::min(room, running->prompt().size() - running->position);
       room -= running->rows;
-      being_read = &running->prompt();
+    } else {
+      room = 0;
+      continue;
     }
     scheduled.push_back(running.get());
   }
@@ -119,22 +140,22 @@ void Generator::step(const std::vector<Running*>& scheduled) {
 
 void Generator::run(const std::function<std::optional<Generation>()>& next, const std::function<void()>& before_step) {
   std::vector<std::unique_ptr<Running>> batch;
-  int prompt_tokens = 0;
   for (bool may_have_more = true;;) {
-    while (may_have_more && std::ssize(batch) < batch_size_ && prompt_tokens < most_prompt_tokens_in_batch) {
+    while (may_have_more && has_room(batch)) {
       std::optional<Generation> generation = next();
       may_have_more = generation.has_value();
       if (!generation) break;
-      prompt_tokens += generation->prompt.size();
-      batch.push_back(std::make_unique<Running>(std::move(*generation)));
+      auto running = std::make_unique<Running>(std::move(*generation));
+      if (!batch.empty()) running->overlap = running->shared_with(batch.back()->prompt());
+      batch.push_back(std::move(running));
     }
     if (batch.empty()) return;
     if (before_step) before_step();
     step(schedule(batch));
-    for (const std::unique_ptr<Running>& running : batch) {
-      if (!running->ended) continue;
-      prompt_tokens -= running->prompt().size();
-      running->generation.on_end(running->attention);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (!batch[i]->ended) continue;
+      if (i + 1 < batch.size()) batch[i + 1]->overlap = std::min(batch[i + 1]->overlap, batch[i]->overlap);
+      batch[i]->generation.on_end(batch[i]->attention);
       may_have_more = true;
     }
     std::erase_if(batch, [](const std::unique_ptr<Running>& running) { return running->ended; });

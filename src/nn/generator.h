@@ -28,10 +28,11 @@ struct Generation {
   // Runs on the caller's thread. With weigh_prompt, it gets the attention that choosing paid each prompt position.
   std::function<void(std::span<const float> attention)> on_end;
   bool weigh_prompt = false;
+  int most_tokens = 0;  // That it may choose. Only for planning memory.
 };
 
 // Runs many generations at once, so that each step reads the weights once for all of them. A new prompt joins the
-// batch as soon as there is room, and starts from whatever it has in common with the prompt before it.
+// batch as soon as there is room, and starts from whatever it has in common with a running one or the latest one.
 class Generator {
  public:
   Generator(const Decoder& decoder, ThreadPool& pool, int batch_size)
@@ -44,6 +45,8 @@ class Generator {
  private:
   struct Running;
   std::vector<Running*> schedule(std::span<const std::unique_ptr<Running>> batch) const;
+  bool start(Running& running, std::span<const std::unique_ptr<Running>> batch) const;
+  bool has_room(std::span<const std::unique_ptr<Running>> batch) const;
   void embed(const Running& running, kernels::Matrix rows) const;
   void step(const std::vector<Running*>& scheduled);
 

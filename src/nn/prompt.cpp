@@ -44,7 +44,7 @@ const Prompt::Insert* Prompt::insert_at(int position) const {
 int common_prefix(const Prompt& a, const Prompt& b) {
   int common = static_cast<int>(std::ranges::mismatch(a.tokens, b.tokens).in1 - a.tokens.begin());
   const auto [in_a, in_b] = std::ranges::mismatch(a.inserts, b.inserts, [](const auto& x, const auto& y) {
-    return x.position == y.position && *x.rows == *y.rows;
+    return x.position == y.position && (x.rows == y.rows || *x.rows == *y.rows);
   });
   if (in_a != a.inserts.end()) common = std::min(common, in_a->position);
   if (in_b != b.inserts.end()) common = std::min(common, in_b->position);

@@ -27,7 +27,7 @@ class Transformer::Pass {
       placed_.push_back({sequence, first_row});
       first_row += sequence.rows;
     }
-    if (shape_.rotary_base != 0) compute_turns();
+    if (shape_.rotary.base != 0) compute_turns();
     plan_attention();
   }
 
@@ -97,7 +97,7 @@ class Transformer::Pass {
     turns_ = turn_buffer.matrix(rows_.rows, shape_.head_size);
     const int half = shape_.head_size / 2;
     pool_.for_each(half, [&](int i) {
-      const float frequency = 1 / std::pow(shape_.rotary_base, static_cast<float>(i) / half);
+      const float frequency = shape_.rotary.frequency(i, half);
       for (const Placed& sequence : placed_) {
         for (int row = 0; row < sequence.rows; ++row) {
           const float angle = frequency * (sequence.position + row);
@@ -108,6 +108,13 @@ class Transformer::Pass {
     });
   }
 
+  void place_heads(std::span<float> heads, const kernels::Norm& norm, int row) const {
+    for (std::size_t first = 0; norm.weight != nullptr && first < heads.size(); first += shape_.head_size) {
+      normalise(heads.subspan(first, shape_.head_size), norm, &heads[first]);
+    }
+    kernels::turn_heads(heads, turns_[row]);
+  }
+
   void remember(int layer) {
     pool_.for_each(placed_.size() * shape_.key_heads, [&](int task) {
       const Placed& sequence = placed_[task / shape_.key_heads];
@@ -116,9 +123,9 @@ class Transformer::Pass {
       const int key_column = shape_.query_width() + head * shape_.head_size;
       const Matrix keys = own.slice_columns(key_column, shape_.head_size);
       for (int row = 0; turns_.data != nullptr && row < own.rows; ++row) {
-        kernels::turn_heads(keys[row], turns_[sequence.first_row + row]);
-        kernels::turn_heads(own.slice_columns(head * group_width(), group_width())[row],
-                            turns_[sequence.first_row + row]);
+        place_heads(keys[row], blocks_[layer].key_norm, sequence.first_row + row);
+        place_heads(own.slice_columns(head * group_width(), group_width())[row], blocks_[layer].query_norm,
+                    sequence.first_row + row);
       }
       sequence.memory->write(slot(layer, head), sequence.position, keys,
                              own.slice_columns(key_column + shape_.key_width(), shape_.head_size));
@@ -188,7 +195,7 @@ class Transformer::Pass {
 Transformer::Transformer(Weights& weights, const TransformerShape& shape, const TransformerNames& names)
     : shape_(shape), precision_(weights.precision()) {
   if (shape.heads % shape.key_heads != 0 || shape.head_size < 2 || shape.head_size > kernels::max_head_size ||
-      (shape.rotary_base != 0 && shape.head_size % 2 != 0)) {
+      (shape.rotary.base != 0 && shape.head_size % 2 != 0)) {
     fail(ErrorCode::unsupported, "attention with {} heads of size {} over {} key heads is not supported", shape.heads,
          shape.head_size, shape.key_heads);
   }
@@ -202,6 +209,10 @@ kernels::KeyValues Transformer::new_memory() const {
   const Storage fast = shape_.causal || shape_.fine_attention ? Storage::bfloat16 : Storage::bytes;
   return {precision_ == Precision::fast ? fast : Storage::floats,
           (shape_.causal ? shape_.layers : 1) * shape_.key_heads, shape_.head_size};
+}
+
+std::size_t Transformer::bytes_per_position() const {
+  return std::size_t{2} * shape_.layers * shape_.key_width() * (precision_ == Precision::fast ? 2 : 4);
 }
 
 Source Transformer::new_source(ThreadPool& pool, kernels::ConstMatrix encoded) const {

@@ -37,6 +37,8 @@ class Transformer {
 
   const TransformerShape& shape() const { return shape_; }
   kernels::KeyValues new_memory() const;
+  // Of a decoder's memory.
+  std::size_t bytes_per_position() const;
   Source new_source(ThreadPool& pool, kernels::ConstMatrix encoded) const;
 
   // Works in place, and returns the wanted rows, which it has moved to the front.

@@ -18,6 +18,21 @@ constexpr std::size_t alignment = 64;
 
 struct Mismatch {};
 
+std::string packed_name(Precision precision) {
+  const kernels::Instructions& instructions = kernels::instructions();
+  return std::format("{}-{}-{}-v{}.bin", precision == Precision::fast ? "fast" : "full", instructions.library,
+                     instructions.library_target, packing_version);
+}
+
+// What another version packed, or a process that was killed while packing left. Files for the other precision stay,
+// and so do those for other instructions, since machines may share a home folder.
+bool is_stale(const fs::path& file) {
+  if (file.extension() != ".bin") return file.extension() == ".tmp";
+  const std::string name = file.filename().string();
+  return name.find("-" + kernels::instructions().library + "-") == std::string::npos ||
+         !name.ends_with(std::format("-v{}.bin", packing_version));
+}
+
 }  // namespace
 
 struct Weights::Packing {
@@ -42,17 +57,14 @@ WeightMemory Weights::map(const fs::path& file, Precision precision, const std::
 
 WeightMemory Weights::load(const WeightSource& source, ThreadPool& pool, const Observer& observer,
                            const std::function<void(Weights&)>& read) {
-  const fs::path file =
-      source.packed_folder / std::format("{}-{}-v{}.bin", source.precision == Precision::fast ? "fast" : "full",
-                                         kernels::instructions().layout, packing_version);
+  const fs::path file = source.packed_folder / packed_name(source.precision);
   if (WeightMemory memory = map(file, source.precision, read)) return memory;
 
   const std::vector<fs::path> files = source.files();
   const FileLock lock(source.packed_folder / "packing.lock", [&] { observer.throw_if_cancelled(); });
   if (WeightMemory memory = map(file, source.precision, read)) return memory;
-  // A process that was killed while packing leaves a large file behind.
   for (const fs::directory_entry& entry : fs::directory_iterator(source.packed_folder)) {
-    if (entry.path().extension() == ".tmp") fs::remove(entry);
+    if (is_stale(entry.path())) fs::remove(entry);
   }
 
   const Safetensors tensors(files);

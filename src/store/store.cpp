@@ -27,7 +27,8 @@ std::string full_name(const fs::path& file) {
 }
 
 std::string_view name_of(Track::Kind kind) {
-  constexpr std::array names = {"shots", "plan", "captions", "speech", "frame_vectors", "text_vectors", "images"};
+  constexpr std::array names = {"shots",         "plan",         "captions", "speech",
+                                "frame_vectors", "text_vectors", "images",   "screen_text"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -32,7 +32,7 @@ struct Video {
 
 // Everything of one kind that one recipe (models, prompt, settings) made from one video.
 struct Track {
-  enum class Kind { shots, plan, captions, speech, frame_vectors, text_vectors, images };
+  enum class Kind { shots, plan, captions, speech, frame_vectors, text_vectors, images, screen_text };
 
   std::int64_t id = 0;
   bool finished = false;

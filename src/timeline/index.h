@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "timeline/captions.h"
+#include "timeline/screen_text.h"
 #include "timeline/speech.h"
 
 namespace vidask::timeline {
@@ -44,6 +45,7 @@ struct Timeline {
   Video video;
   Captions captions;
   Speech speech;
+  ScreenText screen_text;
 };
 
 Timeline timeline_of(const Context& context, const fs::path& file);

@@ -24,7 +24,7 @@ constexpr TransformerShape shape{.layers = 2,
                                  .activation = kernels::Activation::silu,
                                  .rms_norm = true,
                                  .causal = true,
-                                 .rotary_base = 1e4};
+                                 .rotary = {1e4}};
 
 std::string safetensors_file(const Json& header, const std::string& data) {
   const std::string text = header.dump();

@@ -2,7 +2,7 @@
 
 #include "base/cpu_count.h"
 #include "formats/json.h"
-#include "models/local/smolvlm.h"
+#include "models/local/local_chat.h"
 #include "support/support.h"
 
 namespace vidask::models {
@@ -59,7 +59,7 @@ TEST_F(LocalModels, FastEncodersStayClose) {
 }
 
 TEST_F(LocalModels, FullPrecisionTokensAndLogitsEqualTransformers) {
-  SmolVlm model(LocalModel(open_checkpoint("smolvlm-256m", {}), full));
+  LocalChat model(LocalModel(open_checkpoint("smolvlm-256m", {}), full));
   const nn::Prompt prompt =
       model.prompt_for(request_of({"Frame from 01:20:", model.encode(disc(512)), "\n\nWhat colour is Zoë's circle?"}));
   EXPECT_EQ(prompt.tokens, expected["tokens"].get<std::vector<int>>());
@@ -109,7 +109,7 @@ TEST_F(LocalModels, AReplyAttendsMostToThePictureThatItIsAbout) {
 }
 
 TEST_F(LocalModels, TextStaysTextAndLongPromptsAreRefused) {
-  SmolVlm model(LocalModel(open_checkpoint("smolvlm2-500m", {}), fast));
+  LocalChat model(LocalModel(open_checkpoint("smolvlm2-500m", {}), fast));
   const auto markers = [&](const std::string& text) {
     return std::ranges::count_if(model.prompt_for(request_of({text})).tokens,
                                  [](int id) { return id < 17 || id >= 49152; });

@@ -1,5 +1,7 @@
 #include "models/local/config.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "formats/json.h"
 
@@ -38,6 +40,17 @@ float Config::number(const std::string& key, std::optional<float> fallback) cons
 
 std::vector<float> Config::numbers(const std::string& key) const { return get<std::vector<float>>(key, {}); }
 
+std::vector<int> Config::token_ids(const std::string& key) const {
+  if (!has(key)) return {};
+  auto ids = values_->at(key).is_array() ? get<std::vector<int>>(key, {}) : std::vector{get<int>(key, {})};
+  require(std::ranges::all_of(ids, [](int id) { return id >= 0; }), key);
+  return ids;
+}
+
+std::vector<std::string> Config::texts(const std::string& key) const {
+  return get<std::vector<std::string>>(key, std::vector<std::string>());
+}
+
 bool Config::flag(const std::string& key, bool fallback) const { return get<bool>(key, fallback); }
 
 std::string Config::text(const std::string& key, const std::string& fallback) const {
@@ -47,6 +60,7 @@ std::string Config::text(const std::string& key, const std::string& fallback) co
 kernels::Activation Config::activation(const std::string& key, const std::string& fallback) const {
   const std::string name = text(key, fallback);
   if (name == "gelu") return kernels::Activation::gelu;
+  if (name == "quick_gelu") return kernels::Activation::gelu_quick;
   if (name == "silu") return kernels::Activation::silu;
   require(name == "gelu_pytorch_tanh" || name == "gelu_new", key);
   return kernels::Activation::gelu_tanh;

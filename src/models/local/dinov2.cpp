@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/local/patch_embedding.h"
-#include "nn/transformer.h"
+#include "models/local/vision_transformer.h"
 
 namespace vidask::models {
 namespace {
@@ -52,65 +51,30 @@ std::vector<float> starting_rows(const nn::Safetensors& tensors, int trained_gri
   return rows;
 }
 
-class Dinov2 final : public FrameEncoder {
- public:
-  explicit Dinov2(const LocalModel& model) : model_(model) {
-    const Config& config = model.config;
-    config.require(!config.flag("use_swiglu_ffn", false), "use_swiglu_ffn");
-    nn::TransformerShape shape =
-        read_shape(config, {.layers = 12, .width = 768, .heads = 12, .hidden = 3072, .epsilon = 1e-6F}, "gelu");
-    shape.hidden = shape.width * std::min(config.size("mlp_ratio", 4), 64);
-    // Noise in the features reads as change: with 8-bit attention, a nearly still video's complexity rose by 0.5.
-    shape.fine_attention = true;
-    const int patch = config.size("patch_size", 14);
-    const int trained_grid = config.size("image_size", 224) / patch;
-    config.require(trained_grid >= 1 && trained_grid <= 1024, "image_size");
-    const Config processor(model.checkpoint.file("preprocessor_config.json"));
-    const int side = processor.section("crop_size").size("height");
-    fit_ = {side, side, processor.section("size").size("shortest_edge"), ImageFit::Filter::bicubic};
-    processor.require(fit_.short_side >= side && fit_.short_side <= 4096, "size");
-
-    memory_ = model.load_weights([&](nn::Weights& weights) {
-      patches_ = {weights, "embeddings.patch_embeddings.projection", processor, side, patch, shape.width};
-      const int grid = patches_.grid();
-      start_ = weights.computed_table("start", 1 + grid * grid, shape.width, [&](const nn::Safetensors& tensors) {
-        return starting_rows(tensors, trained_grid, grid, shape.width);
-      });
-      transformer_ = {weights, shape, names};
-    });
-  }
-
-  std::string identity() const override { return model_.identity(); }
-  ImageFit image_fit() const override { return fit_; }
-
-  std::vector<Embedding> embed(std::span<const Image> images) override {
-    ThreadPool& pool = model_.runtime.pool;
-    std::vector<Embedding> embeddings(images.size());
-    const auto embed_one = [&](std::size_t i) {
-      thread_local kernels::Buffer buffer;
-      const kernels::Matrix rows = buffer.matrix(start_.rows, start_.columns);
-      std::ranges::copy(start_[0], rows.data);
-      patches_.embed(pool, images[i], start_.slice(1, rows.rows - 1), rows.slice(1, rows.rows - 1));
-      embeddings[i] = unit_length(transformer_.encode(pool, rows, 1)[0]);
-    };
-    // A frame for each thread needs no waiting between layers. The frames left over are each shared out.
-    const std::size_t whole_rounds = images.size() - images.size() % pool.size();
-    pool.for_each(whole_rounds, embed_one);
-    for (std::size_t i = whole_rounds; i < images.size(); ++i) embed_one(i);
-    return embeddings;
-  }
-
- private:
-  LocalModel model_;
-  ImageFit fit_;
-  nn::WeightMemory memory_;
-  PatchEmbedding patches_;
-  kernels::ConstMatrix start_;
-  nn::Transformer transformer_;
-};
-
 }  // namespace
 
-std::unique_ptr<FrameEncoder> load_dinov2(const LocalModel& model) { return std::make_unique<Dinov2>(model); }
+std::unique_ptr<FrameEncoder> load_dinov2(const LocalModel& model) {
+  const Config& config = model.config;
+  config.require(!config.flag("use_swiglu_ffn", false), "use_swiglu_ffn");
+  nn::TransformerShape shape =
+      read_shape(config, {.layers = 12, .width = 768, .heads = 12, .hidden = 3072, .epsilon = 1e-6F}, "gelu");
+  shape.hidden = shape.width * std::min(config.size("mlp_ratio", 4), 64);
+  // Noise in the features reads as change: with 8-bit attention, a nearly still video's complexity rose by 0.5.
+  shape.fine_attention = true;
+  const int patch = config.size("patch_size", 14);
+  const int trained_grid = config.size("image_size", 224) / patch;
+  config.require(trained_grid >= 1 && trained_grid <= 1024, "image_size");
+
+  return load_vision_transformer(model, [&](nn::Weights& weights, const Config& processor, int side) {
+    VisionLayers layers{
+        .patches = {weights, "embeddings.patch_embeddings.projection", processor, side, patch, shape.width}};
+    const int grid = layers.patches.grid();
+    layers.start = weights.computed_table("start", 1 + grid * grid, shape.width, [&](const nn::Safetensors& tensors) {
+      return starting_rows(tensors, trained_grid, grid, shape.width);
+    });
+    layers.transformer = {weights, shape, names};
+    return layers;
+  });
+}
 
 }  // namespace vidask::models

@@ -28,8 +28,8 @@ PatchEmbedding::PatchEmbedding(nn::Weights& weights, const std::string& name, co
   // order are folded into it, so that a patch is a plain copy.
   projection_ =
       weights.computed_linear(name, {colours * pixels, width, Precision::full}, [&](const nn::Safetensors& tensors) {
-        const std::vector<float> planar = tensors.read(name + ".weight", width, colours * pixels);
-        nn::Weights::Dense dense{planar, tensors.read(name + ".bias", width)};
+        nn::Weights::Dense dense = nn::Weights::stack(tensors, {{name, width}}, colours * pixels);
+        const std::vector<float> planar = dense.weights;
         for (int output = 0; output < width; ++output) {
           double bias = dense.bias[output];
           for (int i = 0; i < colours * pixels; ++i) {

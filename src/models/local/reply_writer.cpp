@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -13,11 +14,11 @@ namespace {
 
 class ReplyWriter {
  public:
-  ReplyWriter(ChatJob job, const nn::Prompt& prompt, const nn::Tokenizer& tokenizer, int end_token)
+  ReplyWriter(ChatJob job, const nn::Prompt& prompt, const nn::Tokenizer& tokenizer, std::span<const int> end_tokens)
       : job_(std::move(job)),
         images_(prompt.inserts),
         tokenizer_(tokenizer),
-        end_token_(end_token),
+        end_tokens_(end_tokens),
         random_(job_.request.sampling.seed) {
     reply_.prompt_tokens = prompt.size();
     for (const std::string& choice : job_.request.choices) {
@@ -38,8 +39,9 @@ class ReplyWriter {
     const int token = nn::sample_token(logits, sampling.temperature, sampling.top_p, random_);
     log_probability_ += logits[token] - kernels::log_sum_exp(logits);
     ++reply_.reply_tokens;
-    if (token == end_token_) return std::nullopt;
+    if (std::ranges::count(end_tokens_, token) > 0) return std::nullopt;
     tokens_.push_back(token);
+    if (job_.on_text) stream(settled_text());
     if (nn::ends_in_loop(tokens_)) {
       reply_.finish = Reply::Finish::loop;
     } else if (reply_.reply_tokens >= job_.request.max_tokens) {
@@ -54,10 +56,23 @@ class ReplyWriter {
     if (choice_tokens_.empty()) reply_.text = trimmed(tokenizer_.decode(tokens_));
     reply_.mean_log_probability = log_probability_ / reply_.reply_tokens;
     if (job_.request.weigh_images) weigh_images(attention);
+    if (job_.on_text) stream(reply_.text);
     job_.on_reply(std::move(reply_));
   }
 
  private:
+  // What later tokens cannot change. An unfinished character is decoded as U+FFFD.
+  std::string settled_text() const {
+    constexpr std::string_view unfinished = "\uFFFD";
+    std::string text = tokenizer_.decode(tokens_);
+    while (text.ends_with(unfinished)) text.resize(text.size() - unfinished.size());
+    return trimmed(text);
+  }
+
+  void stream(std::string_view text) {
+    if (text.size() > streamed_) job_.on_text(text.substr(std::exchange(streamed_, text.size())));
+  }
+
   void weigh_choices(std::span<const float> logits) {
     std::vector<float>& scores = reply_.choice_log_probabilities;
     for (const int token : choice_tokens_) scores.push_back(logits[token]);
@@ -81,23 +96,27 @@ class ReplyWriter {
   ChatJob job_;
   std::vector<nn::Prompt::Insert> images_;
   const nn::Tokenizer& tokenizer_;
-  int end_token_;
+  std::span<const int> end_tokens_;
   std::mt19937_64 random_;
   std::vector<int> choice_tokens_;
   std::vector<int> tokens_;
+  std::size_t streamed_ = 0;
   float log_probability_ = 0;
   Reply reply_;
 };
 
 }  // namespace
 
-nn::Generation write_reply(ChatJob job, nn::Prompt prompt, const nn::Tokenizer& tokenizer, int end_token) {
+nn::Generation write_reply(ChatJob job, nn::Prompt prompt, const nn::Tokenizer& tokenizer,
+                           std::span<const int> end_tokens) {
+  const int most_tokens = job.request.max_tokens;
   const bool weigh_images = job.request.weigh_images;
-  const auto writer = std::make_shared<ReplyWriter>(std::move(job), prompt, tokenizer, end_token);
+  const auto writer = std::make_shared<ReplyWriter>(std::move(job), prompt, tokenizer, end_tokens);
   return {.prompt = std::move(prompt),
           .choose = [writer](std::span<float> logits) { return writer->choose(logits); },
           .on_end = [writer](std::span<const float> attention) { writer->end(attention); },
-          .weigh_prompt = weigh_images};
+          .weigh_prompt = weigh_images,
+          .most_tokens = most_tokens};
 }
 
 }  // namespace vidask::models

@@ -9,7 +9,6 @@ namespace vidask::models {
 // SmolVLM's eyes: a SigLIP encoder, whose patches are joined in squares and projected to the language model's width.
 class Siglip {
  public:
-  Siglip() = default;
   Siglip(nn::Weights& weights, const LocalModel& model, int token_width);
 
   int image_side() const { return image_side_; }

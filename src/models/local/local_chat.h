@@ -1,6 +1,9 @@
 #pragma once
 
+#include <optional>
+
 #include "models/chat_model.h"
+#include "models/local/chat_format.h"
 #include "models/local/local_model.h"
 #include "models/local/siglip.h"
 #include "nn/generator.h"
@@ -8,12 +11,14 @@
 
 namespace vidask::models {
 
-class SmolVlm final : public ChatModel {
+// A language model of the Llama or Qwen families, or SmolVLM, which is such a model with eyes.
+class LocalChat final : public ChatModel {
  public:
-  explicit SmolVlm(const LocalModel& model);
+  explicit LocalChat(const LocalModel& model);
 
   std::string identity() const override { return model_.identity(); }
   std::optional<ImageFit> image_fit() const override;
+  Abilities abilities() const override { return abilities_; }
   int context_tokens() const override { return context_; }
   int count_tokens(const ChatRequest& request) const override { return prompt_for(request).size(); }
   EncodedImage encode(const Image& image) override;
@@ -24,14 +29,16 @@ class SmolVlm final : public ChatModel {
   nn::Generator& generator() { return generator_; }
 
  private:
-  void check(const ChatRequest& request, const nn::Prompt& prompt) const;
+  nn::Generation generation_for(ChatJob job) const;
 
   LocalModel model_;
+  ChatFormat format_;
   nn::Tokenizer tokenizer_;
-  int end_token_;
-  int context_;
+  std::vector<int> end_tokens_;
+  int context_ = 0;
+  Abilities abilities_;
   nn::WeightMemory memory_;
-  Siglip eyes_;
+  std::optional<Siglip> eyes_;
   nn::Decoder decoder_;
   nn::Generator generator_;
 };

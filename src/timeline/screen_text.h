@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "timeline/video.h"
+
+namespace vidask::timeline {
+
+// Words that are written in the picture: titles, end cards, prices, slides.
+struct ScreenText {
+  // In order of their starts. Each is what one screen says, with its lines joined by spaces, and when it is shown.
+  std::vector<Segment> segments;
+  Flaws flaws;
+};
+
+// Empty for a file with no picture, and when the settings turn the track off.
+ScreenText screen_text_of(const Context& context, const Video& video);
+
+}  // namespace vidask::timeline
