@@ -58,6 +58,26 @@ void JsonView::read(const fs::path& path, const std::function<void(JsonView)>& u
   }
 }
 
+void JsonView::read_log(const fs::path& path, const std::function<void(JsonView)>& use) {
+  std::ifstream in(path, std::ios::binary);
+  if (!in) fail(ErrorCode::not_found, "cannot open {}", path.string());
+  dom::parser parser;
+  std::string line;
+  for (int number = 1; std::getline(in, line) && !in.eof(); ++number) {
+    if (line.empty()) continue;
+    try {
+      dom::element root;
+      if (const simdjson::error_code error = parser.parse(line).get(root)) {
+        fail(ErrorCode::bad_input, "not valid JSON: {}", simdjson::error_message(error));
+      }
+      use(Access::view(root));
+    } catch (const Error& error) {
+      fail(error.code(), "{}, line {}: {}", path.string(), number, error.what());
+    }
+  }
+  if (in.bad()) fail(ErrorCode::io, "cannot read {}", path.string());
+}
+
 bool JsonView::is_null() const { return element_ == decltype(element_){} || Access::element(*this).is_null(); }
 
 bool JsonView::is_text() const { return !is_null() && Access::element(*this).is_string(); }

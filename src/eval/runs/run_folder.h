@@ -42,6 +42,7 @@ struct Record {
   std::string answer;                // The chosen option, or the free-form answer.
   std::string reply;                 // The raw reply that the answer was read from.
   std::vector<std::string> replies;  // Of every round: summaries, reasoning, samples.
+  std::string summary;               // The one of those that the answer was drawn from, if any.
   std::vector<double> option_probabilities;
   std::vector<Evidence> evidence;
   std::optional<TimeSpan> span;
@@ -49,7 +50,8 @@ struct Record {
   int captions_shown = 0;
   int prompt_tokens = 0;
   int reply_tokens = 0;
-  double seconds = 0;  // From being taken up to being answered. Questions overlap, so these add up to more than the run.
+  double seconds =
+      0;  // From being taken up to being answered. Questions overlap, so these add up to more than the run.
 
   std::optional<bool> judged_right;  // Nothing if no judge was asked, or its reply was no verdict.
   std::string judge_reply;
