@@ -29,12 +29,14 @@ Passage passage_in(const Row& row) {
 
 }  // namespace
 
+bool SearchTables::has_videos() { return database_.integer("SELECT EXISTS (SELECT * FROM search_states)") != 0; }
+
 std::vector<SearchState> SearchTables::states(std::string_view encoder) {
   std::vector<SearchState> found;
   database_.run(
-      "SELECT video, passages, searched = changes AND encoder = ? FROM search_states "
-      "WHERE video IN (SELECT video FROM files) ORDER BY video",
-      {encoder}, [&](const Row& row) { found.push_back({row.integer(0), row.integer(1), row.integer(2) != 0}); });
+      "SELECT video, passages, searched = changes AND encoder = ?, video IN (SELECT video FROM files) "
+      "FROM search_states ORDER BY video",
+      {encoder}, [&](const Row& row) { found.push_back({row.integer(0), row.integer(1), row.integer(2) != 0, row.integer(3) != 0}); });
   return found;
 }
 

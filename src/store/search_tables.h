@@ -35,6 +35,7 @@ struct SearchState {
   std::int64_t video = 0;
   std::int64_t passages = 0;
   bool is_current = false;
+  bool has_file = false;  // False once its only file has been found to hold something else.
 };
 
 // What is needed to bring one video's part of the index up to date.
@@ -50,7 +51,8 @@ class SearchTables {
  public:
   explicit SearchTables(Store& store) : store_(store), database_(store.database_) {}
 
-  // In order of video, leaving out those whose only file has been found to hold something else.
+  bool has_videos();
+  // In order of video.
   std::vector<SearchState> states(std::string_view encoder);
   bool is_current(std::int64_t video, std::string_view encoder);
   Video video(std::int64_t id);

@@ -1,0 +1,90 @@
+#include "library/search/search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "library/search/search_index.h"
+#include "library/search/shortlist.h"
+#include "library/search/vector_codes.h"
+
+namespace vidask::library {
+namespace {
+
+// A match has half of the query's words, by weight, or else passes both bars of meaning.
+constexpr float least_share_of_words = 0.5F;
+constexpr float least_cosine = 0.3F;
+constexpr float least_lead_over_decoy = 0.2F;
+
+Scope scope_of(store::SearchTables& tables, const std::string& encoder, const Search& request) {
+  Scope scope;
+  bool in_run = false;
+  for (const store::SearchState& state : tables.states(encoder)) {
+    const bool is_wanted = state.has_file && (!request.videos || request.videos->contains(state.video));
+    if (is_wanted) {
+      if (!in_run) scope.runs.push_back({state.video});
+      scope.runs.back().last = state.video;
+      scope.videos.push_back(state);
+    }
+    in_run = is_wanted;
+  }
+  return scope;
+}
+
+// Whether there was any to update.
+bool update_indexes(const timeline::Context& context, const Scope& scope) {
+  Progress progress{"Updating the search index"};
+  progress.total = static_cast<double>(std::ranges::count(scope.videos, false, &store::SearchState::is_current));
+  for (const store::SearchState& state : scope.videos) {
+    if (state.is_current) continue;
+    context.observer.throw_if_cancelled();
+    update_index(context, state.video);
+    ++progress.done;
+    context.observer.report(progress);
+  }
+  return progress.total > 0;
+}
+
+std::vector<Hit> score(store::SearchTables& tables, const Query& query, const Shortlist& list,
+                       const models::Embedding& meaning, const models::Embedding& decoy, bool keeps_weak_hits) {
+  std::vector<std::string> phrases = query.terms;
+  phrases.insert(phrases.end(), query.required.begin(), query.required.end());
+  const std::vector<std::vector<std::int64_t>> holders = tables.match_among(list.ids, phrases);
+  const float quoted_share = query.required.empty() ? 0 : 1 - std::reduce(list.term_shares.begin(), list.term_shares.end());
+
+  std::vector<Hit> hits;
+  for (store::IndexedPassage& passage : tables.passages(list.ids)) {
+    const auto holds = [&](const std::vector<std::int64_t>& ids) { return std::ranges::binary_search(ids, passage.id); };
+    if (!std::all_of(holders.begin() + std::ssize(query.terms), holders.end(), holds)) continue;
+    float share = quoted_share;
+    for (std::size_t i = 0; i < query.terms.size(); ++i) share += holds(holders[i]) ? list.term_shares[i] : 0;
+
+    const float cosine = cosine_with_bytes(meaning, passage.vector);
+    if (keeps_weak_hits || !query.required.empty() || share >= least_share_of_words ||
+        (cosine >= least_cosine && cosine - cosine_with_bytes(decoy, passage.vector) >= least_lead_over_decoy)) {
+      const std::int64_t video = store::video_of_passage(passage.id);
+      hits.push_back({std::move(passage), video, std::lerp(std::max(cosine, 0.0F), share, weight_of_words)});
+    }
+  }
+  return hits;
+}
+
+}  // namespace
+
+Found search(const timeline::Context& context, const Search& request) {
+  store::SearchTables tables(context.store);
+  // Spares an empty store the model's download.
+  if (!tables.has_videos()) return {};
+  auto& model = context.models.get<models::TextEncoder>(context.settings.models.text_encoder, context.observer);
+  Scope scope = scope_of(tables, model.identity(), request);
+  if (update_indexes(context, scope)) scope = scope_of(tables, model.identity(), request);
+
+  const Query query(request.query);
+  const std::vector<models::Embedding> vectors = model.embed(std::array{query.meaning, query.decoy});
+  // A moment is often several passages.
+  const Shortlist list = shortlist(tables, scope, query, vectors[0], std::max(request.shortlist, 20 * request.count));
+  return {merge_into_moments(score(tables, query, list, vectors[0], vectors[1], request.keeps_weak_hits), request.count),
+          static_cast<int>(scope.videos.size())};
+}
+
+}  // namespace vidask::library

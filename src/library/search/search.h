@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "library/search/moments.h"
+#include "timeline/context.h"
+
+namespace vidask::library {
+
+struct Search {
+  std::string_view query;
+  std::optional<std::set<std::int64_t>> videos;  // Nothing stands for the whole store.
+  std::size_t count = 10;
+  bool keeps_weak_hits = false;  // Those that would not pass for a match.
+  // How many passages each half of the first scan passes on, at least. Exact search is the limit of this.
+  std::size_t shortlist = 1000;
+};
+
+struct Found {
+  std::vector<Hit> moments;  // Best first.
+  int videos = 0;            // That were searched.
+};
+
+// By words and by meaning. First updates the index of any video whose tracks have grown.
+Found search(const timeline::Context& context, const Search& request);
+
+}  // namespace vidask::library
