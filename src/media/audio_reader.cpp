@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "base/error.h"
-#include "media/mono_mixer.h"
 #include "media/packet_reader.h"
 #include "media/probe.h"
+#include "media/sound_mixer.h"
 
 namespace vidask::media {
 namespace {
@@ -28,12 +28,13 @@ AVStream& audio_of(const Container& container) {
 
 class AudioReader::State {
  public:
-  State(const fs::path& path, double from, Observer observer)
+  State(const fs::path& path, double from, Observer observer, SoundFormat format)
       : container_(path, std::move(observer)),
         stream_(audio_of(container_)),
         codec_(container_.open_decoder(stream_)),
         packets_(container_, stream_),
-        mixer_(container_.name()),
+        format_(format),
+        mixer_(container_.name(), format),
         from_(from) {
     if (!(std::abs(from) <= max_duration)) fail(ErrorCode::usage, "{} is not a time in {}", from, container_.name());
   }
@@ -78,7 +79,7 @@ class AudioReader::State {
     if (!next_time_) coverage_.span.start = std::max(time, from_);
     if (!next_time_ || std::abs(time - *next_time_) > greatest_drift || !mixer_.suits(*frame_) || lost_from_) {
       mixer_.start(*frame_);
-      block_start_ = std::llround((time - from_) * audio_sample_rate);
+      block_start_ = std::llround((time - from_) * format_.rate) * format_.channels;
       next_time_ = time;
     }
     if (const std::optional<double> lost = std::exchange(lost_from_, std::nullopt);
@@ -134,7 +135,8 @@ class AudioReader::State {
   AVStream& stream_;
   Owned<AVCodecContext> codec_;
   PacketReader packets_;
-  MonoMixer mixer_;
+  SoundFormat format_;
+  SoundMixer mixer_;
   double from_;
 
   Owned<AVFrame> frame_ = own(av_frame_alloc());
@@ -149,8 +151,8 @@ class AudioReader::State {
   Coverage coverage_;
 };
 
-AudioReader::AudioReader(const fs::path& path, double from, Observer observer)
-    : state_(std::make_unique<State>(path, from, std::move(observer))) {}
+AudioReader::AudioReader(const fs::path& path, double from, Observer observer, SoundFormat format)
+    : state_(std::make_unique<State>(path, from, std::move(observer), format)) {}
 AudioReader::AudioReader(AudioReader&&) noexcept = default;
 AudioReader::~AudioReader() = default;
 

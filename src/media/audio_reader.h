@@ -12,12 +12,17 @@ namespace vidask::media {
 
 inline constexpr int audio_sample_rate = 16000;
 
-// A file's sound in mono. Sample i is the sound at from + i / audio_sample_rate, with silence wherever the file has
-// none. For one thread at a time.
+struct SoundFormat {
+  int rate = audio_sample_rate;
+  int channels = 1;  // Or 2, whose samples take turns.
+};
+
+// A file's sound. Sample i of a channel is the sound at from + i / rate, with silence wherever the file has none.
+// For one thread at a time.
 class AudioReader {
  public:
   // Throws ErrorCode::bad_input for a file with no sound.
-  explicit AudioReader(const fs::path& path, double from = 0, Observer observer = {});
+  explicit AudioReader(const fs::path& path, double from = 0, Observer observer = {}, SoundFormat format = {});
   AudioReader(AudioReader&&) noexcept;
   ~AudioReader();
 

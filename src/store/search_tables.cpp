@@ -36,7 +36,9 @@ std::vector<SearchState> SearchTables::states(std::string_view encoder) {
   database_.run(
       "SELECT video, passages, searched = changes AND encoder = ?, video IN (SELECT video FROM files) "
       "FROM search_states ORDER BY video",
-      {encoder}, [&](const Row& row) { found.push_back({row.integer(0), row.integer(1), row.integer(2) != 0, row.integer(3) != 0}); });
+      {encoder}, [&](const Row& row) {
+        found.push_back({row.integer(0), row.integer(1), row.integer(2) != 0, row.integer(3) != 0});
+      });
   return found;
 }
 

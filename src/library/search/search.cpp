@@ -50,11 +50,14 @@ std::vector<Hit> score(store::SearchTables& tables, const Query& query, const Sh
   std::vector<std::string> phrases = query.terms;
   phrases.insert(phrases.end(), query.required.begin(), query.required.end());
   const std::vector<std::vector<std::int64_t>> holders = tables.match_among(list.ids, phrases);
-  const float quoted_share = query.required.empty() ? 0 : 1 - std::reduce(list.term_shares.begin(), list.term_shares.end());
+  const float quoted_share =
+      query.required.empty() ? 0 : 1 - std::reduce(list.term_shares.begin(), list.term_shares.end());
 
   std::vector<Hit> hits;
   for (store::IndexedPassage& passage : tables.passages(list.ids)) {
-    const auto holds = [&](const std::vector<std::int64_t>& ids) { return std::ranges::binary_search(ids, passage.id); };
+    const auto holds = [&](const std::vector<std::int64_t>& ids) {
+      return std::ranges::binary_search(ids, passage.id);
+    };
     if (!std::all_of(holders.begin() + std::ssize(query.terms), holders.end(), holds)) continue;
     float share = quoted_share;
     for (std::size_t i = 0; i < query.terms.size(); ++i) share += holds(holders[i]) ? list.term_shares[i] : 0;
@@ -83,8 +86,9 @@ Found search(const timeline::Context& context, const Search& request) {
   const std::vector<models::Embedding> vectors = model.embed(std::array{query.meaning, query.decoy});
   // A moment is often several passages.
   const Shortlist list = shortlist(tables, scope, query, vectors[0], std::max(request.shortlist, 20 * request.count));
-  return {merge_into_moments(score(tables, query, list, vectors[0], vectors[1], request.keeps_weak_hits), request.count),
-          static_cast<int>(scope.videos.size())};
+  return {
+      merge_into_moments(score(tables, query, list, vectors[0], vectors[1], request.keeps_weak_hits), request.count),
+      static_cast<int>(scope.videos.size())};
 }
 
 }  // namespace vidask::library

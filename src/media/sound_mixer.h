@@ -5,14 +5,15 @@
 #include <utility>
 #include <vector>
 
+#include "media/audio_reader.h"
 #include "media/ffmpeg.h"
 
 namespace vidask::media {
 
-// Turns decoded sound into mono at audio_sample_rate. What it returns lasts until its next call.
-class MonoMixer {
+// Turns decoded sound into the wanted format. What it returns lasts until its next call.
+class SoundMixer {
  public:
-  explicit MonoMixer(std::string file_name) : file_name_(std::move(file_name)) {}
+  SoundMixer(std::string file_name, SoundFormat wanted) : file_name_(std::move(file_name)), wanted_(wanted) {}
 
   bool suits(const AVFrame& frame) const;
   // Begins a stretch of unbroken sound in this frame's format.
@@ -23,10 +24,11 @@ class MonoMixer {
 
  private:
   void mix_into_left(int rate);
-  std::span<const float> resample(const float* mono, int count);
+  std::span<const float> resample(const std::uint8_t* const* planes, int count);
   int checked(int status) const;
 
   std::string file_name_;
+  SoundFormat wanted_;
   Owned<AVFrame> format_;  // Holds no samples.
   Owned<SwrContext> to_stereo_;
   Owned<SwrContext> resampler_;

@@ -1,4 +1,4 @@
-#include "media/mono_mixer.h"
+#include "media/sound_mixer.h"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,6 @@
 #include <cstdint>
 
 #include "base/error.h"
-#include "media/audio_reader.h"
 
 namespace vidask::media {
 namespace {
@@ -21,30 +20,31 @@ float in_range(float sample) { return std::isnan(sample) ? 0 : std::clamp(sample
 
 }  // namespace
 
-bool MonoMixer::suits(const AVFrame& frame) const {
+bool SoundMixer::suits(const AVFrame& frame) const {
   return format_ && frame.format == format_->format && frame.sample_rate == format_->sample_rate &&
          av_channel_layout_compare(&frame.ch_layout, &format_->ch_layout) == 0;
 }
 
-void MonoMixer::start(const AVFrame& frame) {
+void SoundMixer::start(const AVFrame& frame) {
   if (!suits(frame)) {
     format_ = own(av_frame_alloc());
     format_->format = frame.format;
     format_->sample_rate = frame.sample_rate;
     checked(av_channel_layout_copy(&format_->ch_layout, &frame.ch_layout));
 
-    AVChannelLayout mono{}, front{};
-    av_channel_layout_default(&mono, 1);
+    AVChannelLayout wanted{}, front{};
+    av_channel_layout_default(&wanted, wanted_.channels);
     av_channel_layout_default(&front, std::min(frame.ch_layout.nb_channels, 2));
-    const auto make = [&](const AVChannelLayout& to, int to_rate, const AVChannelLayout& from, int from_format) {
+    const auto make = [&](const AVChannelLayout& to, AVSampleFormat to_format, int to_rate, const AVChannelLayout& from,
+                          int from_format) {
       SwrContext* made = nullptr;
-      checked(swr_alloc_set_opts2(&made, &to, AV_SAMPLE_FMT_FLTP, to_rate, &from,
-                                  static_cast<AVSampleFormat>(from_format), frame.sample_rate, 0, nullptr));
+      checked(swr_alloc_set_opts2(&made, &to, to_format, to_rate, &from, static_cast<AVSampleFormat>(from_format),
+                                  frame.sample_rate, 0, nullptr));
       return own(made);
     };
-    to_stereo_ =
-        make(front, frame.sample_rate, frame.ch_layout.nb_channels <= 2 ? front : frame.ch_layout, frame.format);
-    resampler_ = make(mono, audio_sample_rate, mono, AV_SAMPLE_FMT_FLTP);
+    to_stereo_ = make(front, AV_SAMPLE_FMT_FLTP, frame.sample_rate,
+                      frame.ch_layout.nb_channels <= 2 ? front : frame.ch_layout, frame.format);
+    resampler_ = make(wanted, AV_SAMPLE_FMT_FLT, wanted_.rate, wanted, AV_SAMPLE_FMT_FLTP);
     if (const int channels = frame.ch_layout.nb_channels;
         channels > 2 && frame.ch_layout.order != AV_CHANNEL_ORDER_NATIVE) {
       // Channels with no names may be microphones, and a guess at a speaker layout would drop some of them.
@@ -56,19 +56,20 @@ void MonoMixer::start(const AVFrame& frame) {
   checked(swr_init(resampler_.get()));
 }
 
-std::span<const float> MonoMixer::convert(const AVFrame& frame) {
+std::span<const float> SoundMixer::convert(const AVFrame& frame) {
   left_.resize(frame.nb_samples);
   right_.resize(frame.nb_samples);
   const std::array planes{reinterpret_cast<std::uint8_t*>(left_.data()),
                           reinterpret_cast<std::uint8_t*>(right_.data())};
   checked(swr_convert(to_stereo_.get(), planes.data(), frame.nb_samples, frame.extended_data, frame.nb_samples));
-  if (frame.ch_layout.nb_channels > 1) mix_into_left(frame.sample_rate);
-  return resample(left_.data(), frame.nb_samples);
+  if (frame.ch_layout.nb_channels > 1 && wanted_.channels == 1) mix_into_left(frame.sample_rate);
+  if (frame.ch_layout.nb_channels < wanted_.channels) std::ranges::copy(left_, right_.begin());
+  return resample(planes.data(), frame.nb_samples);
 }
 
-std::span<const float> MonoMixer::flush() { return resampler_ ? resample(nullptr, 0) : std::span<const float>(); }
+std::span<const float> SoundMixer::flush() { return resampler_ ? resample(nullptr, 0) : std::span<const float>(); }
 
-void MonoMixer::mix_into_left(int rate) {
+void SoundMixer::mix_into_left(int rate) {
   float left = 0, right = 0, product = 0;
   for (std::size_t i = 0; i < left_.size(); ++i) {
     left += left_[i] * left_[i];
@@ -88,17 +89,17 @@ void MonoMixer::mix_into_left(int rate) {
   for (std::size_t i = 0; i < left_.size(); ++i) left_[i] = (left_[i] + right_[i]) / 2;
 }
 
-std::span<const float> MonoMixer::resample(const float* mono, int count) {
-  output_.resize(checked(swr_get_out_samples(resampler_.get(), count)));
-  const auto* in = reinterpret_cast<const std::uint8_t*>(mono);
+std::span<const float> SoundMixer::resample(const std::uint8_t* const* planes, int count) {
+  const auto channels = static_cast<std::size_t>(wanted_.channels);
+  const int room = checked(swr_get_out_samples(resampler_.get(), count));
+  output_.resize(room * channels);
   auto* out = reinterpret_cast<std::uint8_t*>(output_.data());
-  output_.resize(
-      checked(swr_convert(resampler_.get(), &out, static_cast<int>(output_.size()), in ? &in : nullptr, count)));
+  output_.resize(checked(swr_convert(resampler_.get(), &out, room, planes, count)) * channels);
   std::ranges::transform(output_, output_.begin(), in_range);
   return output_;
 }
 
-int MonoMixer::checked(int status) const {
+int SoundMixer::checked(int status) const {
   if (status < 0) {
     fail(ErrorCode::unsupported, "{}: cannot convert sound of {} channels at {} Hz: {}", file_name_,
          format_->ch_layout.nb_channels, format_->sample_rate, error_text(status));

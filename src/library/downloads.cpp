@@ -1,0 +1,100 @@
+#include "library/downloads.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/error.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "formats/hash.h"
+
+namespace vidask::library {
+namespace {
+
+std::vector<std::string> command(const std::string& url, const fs::path& folder) {
+  return {"yt-dlp",
+          // A configuration could keep only the sound, rename the file or run other programs.
+          "--ignore-config", "--no-playlist", "--playlist-items=1", "--match-filters=!is_live",
+          // A video with a piece missing would have wrong times.
+          "--abort-on-unavailable-fragments", "--format-sort=res:1080", "--paths=home:" + folder.string(),
+          "--output=%(title).150B.%(ext)s", "--color=never", "--no-simulate", "--progress", "--newline",
+          "--progress-template=progress %(progress.downloaded_bytes)s "
+          "%(progress.total_bytes,progress.total_bytes_estimate)s",
+          "--print=after_move:saved %(playlist_count)s", "--", url};
+}
+
+// Follows what command() prints.
+struct Listener {
+  const std::string& url;
+  const Observer& observer;
+  bool saved = false;
+  std::string problem;
+
+  void operator()(std::string_view line) {
+    const std::string figures(line.substr(line.find(' ') + 1));
+    char* rest = nullptr;
+    const double first = std::strtod(figures.c_str(), &rest);
+    if (line.starts_with("progress ")) {
+      observer.report({"Downloading " + url, first, std::strtod(rest, nullptr), Progress::Unit::bytes});
+    } else if (line.starts_with("saved ")) {
+      saved = true;
+      if (first > 1) observer.warn(std::format("{} is a list of {} videos; only the first is used", url, first));
+    } else if (line.starts_with("ERROR: ")) {
+      problem = trimmed(figures);
+    } else if (!line.starts_with("WARNING: ") && problem.empty()) {
+      problem = trimmed(line);
+    }
+  }
+};
+
+void download(const std::string& url, const fs::path& folder, const Observer& observer) {
+  Listener listener{url, observer};
+  bool succeeded = false;
+  try {
+    succeeded = run_program(command(url, folder), std::ref(listener), observer);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::not_found) throw;
+    fail(ErrorCode::not_found, "{} is a URL, which needs yt-dlp on the PATH; install it, or download the video", url);
+  }
+  if (!succeeded) fail(ErrorCode::network, "yt-dlp could not fetch {}: {}", url, listener.problem);
+  if (!listener.saved) fail(ErrorCode::unsupported, "yt-dlp found no video at {}, or only a live one", url);
+}
+
+std::optional<fs::path> largest_file(const fs::path& folder) {
+  const std::vector<fs::path> files = files_under(folder);
+  if (files.empty()) return std::nullopt;
+  return std::ranges::max(files, {}, size_or_zero);
+}
+
+}  // namespace
+
+bool is_url(const fs::path& name) {
+  const std::string text = lower_case(name.string());
+  return text.starts_with("http://") || text.starts_with("https://");
+}
+
+Downloads::Downloads(const fs::path& store_folder) : folder_(fs::absolute(store_folder) / "downloads") {}
+
+std::optional<fs::path> Downloads::find(const std::string& url) const {
+  return largest_file(folder_ / fingerprint(url));
+}
+
+fs::path Downloads::fetch(const std::string& url, const Observer& observer) const {
+  const std::string key = fingerprint(url);
+  const FileLock lock(folder_ / "locks" / key, [&] { observer.throw_if_cancelled(); });
+  if (const std::optional<fs::path> file = find(url)) return *file;
+
+  const fs::path unfinished = folder_ / (key + ".part");
+  download(url, unfinished, observer);
+  const std::optional<fs::path> file = largest_file(unfinished);
+  if (!file) fail(ErrorCode::io, "yt-dlp left no file in {}", unfinished.string());
+  fs::rename(unfinished, folder_ / key);
+  return folder_ / key / file->filename();
+}
+
+void Downloads::discard(const fs::path& file) const {
+  std::error_code ignored;
+  if (fs::equivalent(file.parent_path().parent_path(), folder_, ignored)) fs::remove_all(file.parent_path(), ignored);
+}
+
+}  // namespace vidask::library
