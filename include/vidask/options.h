@@ -61,6 +61,7 @@ struct Option {
 
 // When several are given, set them in this order: "model" comes before the roles that it sets.
 using OptionTable = std::vector<Option>;
+OptionTable operator+(OptionTable first, const OptionTable& second);
 
 OptionTable engine_options(EngineOptions& options);
 OptionTable caption_options(Settings& settings);

@@ -1,40 +1,12 @@
 #include "vidask/export.h"
 
-#include <array>
-#include <cmath>
-
+#include "api/json_parts.h"
 #include "formats/csv.h"
-#include "formats/json.h"
 #include "media/subtitle_writer.h"
 #include "vidask/engine.h"
 
 namespace vidask {
 namespace {
-
-// For measures whose later digits are noise. Times stay exact, so that one can be passed back to find its frame.
-double rounded(double value) { return std::round(value * 1e4) / 1e4; }
-
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-template <class Value>
-Json or_null(const std::optional<Value>& value) {
-  return value ? Json(*value) : Json();
-}
-
-Json json_of(const TimeSpan& span) { return {{"start", span.start}, {"end", span.end}}; }
-
-Json json_of(const Segment& segment) {
-  return {{"start", segment.start}, {"end", segment.end}, {"text", segment.text}};
-}
-
-Json json_of(const Evidence& evidence) {
-  return {{"start", evidence.start},
-          {"end", evidence.end},
-          {"source", name_of(evidence.source)},
-          {"text", evidence.text},
-          {"frame_time", or_null(evidence.frame_time)},
-          {"score", rounded(evidence.score)}};
-}
 
 Json json_of(const SavedFrame& frame) {
   return {{"time", frame.time}, {"wanted", frame.wanted}, {"path", frame.path.string()}};
@@ -61,61 +33,20 @@ Json json_of(const ModelInfo& model) {
           {"packed_bytes", model.packed_bytes}};
 }
 
-Json json_of(const StageTimes& timings) {
-  Json stages = Json::object();
-  for (const auto& [stage, seconds] : timings) stages[stage] = rounded(seconds);
-  return stages;
-}
-
-Json json_of(const Outcome& outcome);
-Json json_of(const IndexedVideo& video);
-Json json_of(const VideoComplexity& video);
-
-template <class Item>
-Json array_of(const std::vector<Item>& items) {
-  Json array = Json::array();
-  for (const Item& item : items) array.push_back(json_of(item));
-  return array;
-}
-
-Json json_of(const Skipped& unseen) {
-  if (unseen.moments == 0) return {};
-  return {{"moments", unseen.moments}, {"shots", unseen.shots}, {"spans", array_of(unseen.spans)}};
-}
-
-Json json_of(const Outcome& outcome) {
-  return {{"path", outcome.path.string()},
-          {"status", name_of(outcome.status)},
-          {"problem", or_null(outcome.problem)},
-          {"missing", array_of(outcome.missing)}};
-}
-
-Json with_outcome(const Outcome& outcome, Json members) {
-  members.update(json_of(outcome));
-  return members;
-}
-
 Json json_of(const IndexedVideo& video) {
   return with_outcome(video.outcome, {{"duration", video.duration},
                                       {"captions", video.captions},
                                       {"speech_segments", video.speech_segments},
                                       {"unseen", json_of(video.unseen)},
-                                      {"timings", json_of(video.timings)}});
+                                      {"timings", json_of_timings(video.timings)}});
 }
 
 Json json_of(const VideoComplexity& video) {
   Json members = video.windows.empty()
                      ? Json{{"window", nullptr}, {"complexity_duration", nullptr}, {"complexity", nullptr}}
                      : json_of(video.windows.front());
-  members.update({{"frames", video.frames}, {"windows", array_of(video.windows)}});
+  members.update({{"frames", video.frames}, {"windows", array_of(video.windows, json_of)}});
   return with_outcome(video.outcome, members);
-}
-
-std::string document(const Json& value) { return to_json_text(value, 2) + '\n'; }
-
-template <class Enum, class... Names>
-std::string_view name_at(Enum value, Names... names) {
-  return std::array{names...}.at(static_cast<std::size_t>(value));
 }
 
 }  // namespace
@@ -139,7 +70,7 @@ std::string to_json(const AskResult& result) {
                                                 {"prompt_tokens", answer.prompt_tokens},
                                                 {"reply_tokens", answer.reply_tokens},
                                                 {"unseen", json_of(result.unseen)},
-                                                {"timings", json_of(result.timings)}}));
+                                                {"timings", json_of_timings(result.timings)}}));
 }
 
 std::string to_json(const TrackResult& track) {
@@ -151,14 +82,20 @@ std::string to_json(const TrackResult& track) {
 }
 
 std::string to_json(const FramesResult& result) {
-  return document(with_outcome(result.outcome, {{"frames", array_of(result.frames)}}));
+  return document(with_outcome(result.outcome, {{"frames", array_of(result.frames, json_of)}}));
 }
 
-std::string to_json(const std::vector<IndexedVideo>& videos) { return document({{"videos", array_of(videos)}}); }
-std::string to_json(const std::vector<VideoComplexity>& videos) { return document({{"videos", array_of(videos)}}); }
-std::string to_json(const std::vector<StoredVideo>& videos) { return document({{"videos", array_of(videos)}}); }
+std::string to_json(const std::vector<IndexedVideo>& videos) {
+  return document({{"videos", array_of(videos, json_of)}});
+}
+std::string to_json(const std::vector<VideoComplexity>& videos) {
+  return document({{"videos", array_of(videos, json_of)}});
+}
+std::string to_json(const std::vector<StoredVideo>& videos) {
+  return document({{"videos", array_of(videos, json_of)}});
+}
 std::string to_json(const std::vector<Outcome>& videos) { return document({{"videos", array_of(videos)}}); }
-std::string to_json(const std::vector<ModelInfo>& models) { return document({{"models", array_of(models)}}); }
+std::string to_json(const std::vector<ModelInfo>& models) { return document({{"models", array_of(models, json_of)}}); }
 
 std::string to_json(const RemovedModel& model) {
   return document({{"name", model.name}, {"freed_bytes", model.freed_bytes}});
@@ -175,7 +112,7 @@ std::string to_json(const Diagnosis& diagnosis) {
                    {"threads", diagnosis.threads},
                    {"store", diagnosis.store.string()},
                    {"cache", diagnosis.cache.string()},
-                   {"models", array_of(diagnosis.default_models)},
+                   {"models", array_of(diagnosis.default_models, json_of)},
                    {"problems", diagnosis.problems}});
 }
 

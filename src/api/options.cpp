@@ -12,11 +12,6 @@ using namespace api;
 
 constexpr double day = 24 * 3600;
 
-OptionTable operator+(OptionTable first, const OptionTable& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
 Option both_roles(ModelNames& models) {
   Option option =
       text("model", "Writes captions and answers: a preset, hf:OWNER/REPO[@REVISION] or a folder", models.captioner);
@@ -32,6 +27,11 @@ Option frame_encoder(std::string& member) {
 }
 
 }  // namespace
+
+OptionTable operator+(OptionTable first, const OptionTable& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
 
 OptionTable engine_options(EngineOptions& options) {
   return {

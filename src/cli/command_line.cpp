@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/commands.h"
 #include "vidask/engine.h"
 
 namespace vidask::cli {
@@ -51,6 +52,23 @@ std::string literal(std::string_view argument) {
 
 std::string not_empty(const std::string& text) { return text.empty() ? "the path is empty" : ""; }
 
+void add_argument(CLI::App& command, const Argument& argument) {
+  const auto set = [&argument](const CLI::results_t& texts) {
+    argument.set(texts);
+    return true;
+  };
+  CLI::Option* added = command.add_option(argument.name, set, argument.help)->required(argument.need == Need::required);
+  if (argument.is_path) added->check(not_empty);
+  if (argument.is_list) added->take_all();
+  if (argument.name.starts_with("--")) {
+    added->option_text(argument.is_path ? "PATH" : "TEXT");
+  } else if (argument.is_list) {
+    added->expected(1, -1)->allow_extra_args()->option_text("...");
+  } else {
+    added->option_text(" ");
+  }
+}
+
 class Parser {
  public:
   Parser() {
@@ -68,12 +86,12 @@ class Parser {
         "Example:\n  vidask ask film.mp4 \"Where does the story begin?\"\n\n"
         "'vidask COMMAND --help' lists a command's options.");
     add_common_options(app_);
-    add_video_commands();
-    add_track_commands();
-    add_upkeep_commands();
+    call_.program = std::make_unique<Command>("vidask", "", "");
+    for (const auto add_group : command_groups) add_group(*call_.program);
+    for (const Command& command : call_.program->subcommands) add_command(app_, command);
   }
 
-  Invocation parse(std::span<const char* const> arguments) {
+  CommandLine parse(std::span<const char* const> arguments) {
     std::vector<std::string> last_first;
     for (std::size_t i = arguments.size(); i > 1; --i) last_first.push_back(literal(arguments[i - 1]));
     try {
@@ -85,12 +103,13 @@ class Parser {
     } catch (const CLI::ParseError& error) {
       throw usage_error(error.what());
     }
-    if (call_.command == Command::print_text) throw usage_error("no command was given");
-    if (json_ && call_.format != "text" && call_.format != "json") {
+    if (call_.command == nullptr || !call_.command->action) throw usage_error("no command was given");
+    if (json_ && !call_.format.empty() && call_.format != "text" && call_.format != "json") {
       throw usage_error("--json and --format " + call_.format + " ask for different outputs");
     }
     if (json_) call_.format = "json";
-    return call_;
+    if (call_.format.empty()) call_.format = call_.command->formats.empty() ? "text" : call_.command->formats.front();
+    return std::move(call_);
   }
 
  private:
@@ -106,98 +125,22 @@ class Parser {
     add_options(command, engine_options(call_.engine), group);
   }
 
-  CLI::App& add_command(CLI::App& parent, Command which, const char* name, const char* summary, const char* examples,
-                        const OptionTable& options = {}) {
-    CLI::App& command = *parent.add_subcommand(name, summary)->group("COMMANDS");
-    command.footer(std::string("Example:\n") + examples);
-    command.preparse_callback([this, which](std::size_t) { call_.command = which; });
-    add_options(command, options);
-    add_common_options(command);
-    return command;
-  }
-
-  void take_video(CLI::App& command) {
-    command.add_option("VIDEO", call_.video, "A video file")->required()->check(not_empty)->option_text(" ");
-  }
-
-  void take_paths(CLI::App& command) {
-    command.add_option("PATH", call_.paths, "Files, and folders to search")->required()->option_text("...");
-  }
-
-  void take_format(CLI::App& command, const std::vector<std::string>& formats) {
-    command.add_option("--format", call_.format, "The form of the result (default: text)")
-        ->check(CLI::IsMember(formats))
-        ->option_text(CLI::detail::join(formats, "|"));
-  }
-
-  void add_video_commands() {
-    CLI::App& ask =
-        add_command(app_, Command::ask, "ask", "Answer a question about a video, with the moments it rests on",
-                    "  vidask ask film.mp4 \"What is shown just before the title?\"\n"
-                    "  vidask ask ad.mp4 \"What is being sold?\" --option Shoes --option Coffee --json");
-    take_video(ask);
-    ask.add_option("QUESTION", call_.question.text, "The question, in quotes")->required()->option_text(" ");
-    const auto set_options = [this](const CLI::results_t& texts) {
-      call_.question.options = texts;
-      return true;
-    };
-    ask.add_option("--option", set_options, "A possible answer; give two or more for multiple choice")
-        ->take_all()
-        ->option_text("TEXT");
-    add_options(ask, ask_options(call_.ask));
-
-    take_paths(add_command(app_, Command::index, "index", "Build timelines now, so that questions are quick later",
-                           "  vidask index footage/ extra.mp4 --budget 200", index_options(call_.ask.timeline)));
-  }
-
-  void add_track_commands() {
-    Settings& settings = call_.ask.timeline;
-    for (CLI::App* track :
-         {&add_command(app_, Command::captions, "captions", "Describe what is seen, moment by moment",
-                       "  vidask captions film.mp4 --format csv > film.csv", caption_options(settings)),
-          &add_command(app_, Command::transcribe, "transcribe", "Write down what is said",
-                       "  vidask transcribe talk.mp4 --language en --format vtt > transcript.vtt",
-                       speech_options(settings)),
-          &add_command(app_, Command::shots, "shots", "List the shots between cuts", "  vidask shots ad.mp4 --json")}) {
-      take_video(*track);
-      take_format(*track, {"text", "json", "srt", "vtt", "csv"});
+  void add_command(CLI::App& parent, const Command& command) {
+    CLI::App& app = *parent.add_subcommand(command.name, command.summary)->group("COMMANDS");
+    app.footer("Example:\n" + command.examples);
+    app.preparse_callback([this, &command](std::size_t) { call_.command = &command; });
+    for (const Argument& argument : command.arguments) add_argument(app, argument);
+    add_options(app, command.table);
+    if (!command.formats.empty()) {
+      app.add_option("--format", call_.format, "The form of the result (default: " + command.formats.front() + ")")
+          ->check(CLI::IsMember(command.formats))
+          ->option_text(CLI::detail::join(command.formats, "|"));
     }
-    take_video(add_command(app_, Command::frames, "frames", "Save frames as images",
-                           "  vidask frames film.mp4 --at 2.5,1:30 --out stills", frame_options(call_.frames)));
-
-    CLI::App& complexity =
-        add_command(app_, Command::complexity, "complexity", "Measure how much changes per second, as VideoAds does",
-                    "  vidask complexity ads/ --window 3,10 --format csv", complexity_options(call_.complexity));
-    take_paths(complexity);
-    take_format(complexity, {"text", "json", "csv"});
+    add_common_options(app);
+    for (const Command& subcommand : command.subcommands) add_command(app, subcommand);
   }
 
-  void add_upkeep_commands() {
-    add_command(app_, Command::list, "list", "List the stored videos", "  vidask list");
-    take_paths(add_command(app_, Command::remove, "remove", "Forget stored videos; their files stay",
-                           "  vidask remove film.mp4 old-footage/"));
-
-    CLI::App& models = add_command(app_, Command::list_models, "models", "List, fetch or remove models",
-                                   "  vidask models\n  vidask models fetch");
-    add_command(models, Command::list_models, "list", "List the presets and the other models in use",
-                "  vidask models list");
-    add_command(models, Command::fetch_models, "fetch", "Download models, to work offline later",
-                "  vidask models fetch hf:openai/whisper-small")
-        .add_option("MODEL", call_.model_names, "Presets or hf:OWNER/REPO[@REVISION] (default: the default models)")
-        ->option_text("...");
-    add_command(models, Command::remove_model, "remove", "Delete a model's download and its packed weights",
-                "  vidask models remove hf:openai/whisper-small")
-        .add_option("MODEL", call_.model_names, "A name that 'vidask models' lists")
-        ->required()
-        ->expected(1)
-        ->allow_extra_args(false)
-        ->option_text(" ");
-
-    add_command(app_, Command::doctor, "doctor", "Show the CPU, the kernels in use and what is missing",
-                "  vidask doctor");
-  }
-
-  Invocation call_;
+  CommandLine call_;
   bool json_ = false;
   CLI::App app_{"Answers questions about videos, on this computer, and shows the moments behind each answer.",
                 "vidask"};
@@ -205,6 +148,6 @@ class Parser {
 
 }  // namespace
 
-Invocation parse_command_line(std::span<const char* const> arguments) { return Parser().parse(arguments); }
+CommandLine parse_command_line(std::span<const char* const> arguments) { return Parser().parse(arguments); }
 
 }  // namespace vidask::cli

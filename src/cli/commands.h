@@ -1,12 +1,25 @@
 #pragma once
 
-#include "cli/command_line.h"
-#include "cli/console.h"
+#include <array>
+
+#include "cli/command.h"
 
 namespace vidask::cli {
 
-enum class ExitStatus { done = 0, failed = 1, wrong_usage = 2, in_part = 3 };
+// Each is a file in commands/.
+void add_ask_command(Command& program);
+void add_track_commands(Command& program);
+void add_frames_command(Command& program);
+void add_complexity_command(Command& program);
+void add_upkeep_commands(Command& program);
 
-ExitStatus run_command(const Invocation& call, Console& console);
+// In the order of the help.
+inline constexpr std::array command_groups = {
+    add_ask_command,         //
+    add_track_commands,      //
+    add_frames_command,      //
+    add_complexity_command,  //
+    add_upkeep_commands,
+};
 
 }  // namespace vidask::cli

@@ -4,7 +4,8 @@
 #include <span>
 #include <string_view>
 
-#include "cli/commands.h"
+#include "cli/command_line.h"
+#include "cli/session.h"
 #include "vidask/export.h"
 
 namespace vidask::cli {
@@ -27,9 +28,14 @@ ExitStatus run(std::span<const char* const> arguments) {
   // A script that asks for JSON gets it even when the rest of its command line cannot be read.
   bool json = std::ranges::find(arguments, std::string_view("--json")) != arguments.end();
   try {
-    const Invocation call = parse_command_line(arguments);
+    const CommandLine call = parse_command_line(arguments);
     json = call.format == "json";
-    return run_command(call, console);
+    if (call.command == nullptr) {
+      console.print(call.text);
+      return ExitStatus::done;
+    }
+    Session session(call.engine, call.format, console);
+    return call.command->action(session);
   } catch (const std::exception&) {
     const Error error = current_error();
     console.say(error.code() == ErrorCode::cancelled ? "cancelled; finished work is kept" : error.what());

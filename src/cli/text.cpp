@@ -81,6 +81,19 @@ std::string clock_time(double seconds, int decimals) {
   return decimals == 0 ? time : std::format("{}.{:0{}}", time, ticks % per_second, decimals);
 }
 
+std::string span_text(double start, double end) { return clock_time(start, 1) + "-" + clock_time(end, 1); }
+
+std::string flowed(std::string text) {
+  std::ranges::replace(text, '\n', ' ');
+  return text;
+}
+
+std::string joined(const std::vector<std::string>& items, const char* separator) {
+  std::string text;
+  for (const std::string& item : items) text += (text.empty() ? "" : separator) + item;
+  return text;
+}
+
 std::string byte_size(double bytes) {
   return bytes >= 1e9 ? std::format("{:.2f} GB", bytes / 1e9) : std::format("{:.1f} MB", bytes / 1e6);
 }

@@ -18,6 +18,11 @@ std::string_view clipped(std::string_view text, int columns);
 
 // "1:05" or "1:02:05", with `decimals` digits of the second's fraction.
 std::string clock_time(double seconds, int decimals = 0);
+// "0:04.0-0:09.5".
+std::string span_text(double start, double end);
+// With spaces for line feeds.
+std::string flowed(std::string text);
+std::string joined(const std::vector<std::string>& items, const char* separator);
 // "12.3 MB".
 std::string byte_size(double bytes);
 

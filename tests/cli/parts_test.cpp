@@ -16,48 +16,51 @@ using test::fails_with;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Invocation parse(std::vector<const char*> arguments) {
+CommandLine parse(std::vector<const char*> arguments) {
   arguments.insert(arguments.begin(), "vidask");
   return parse_command_line(arguments);
 }
 
 TEST(CommandLine, OptionsReachTheirMembers) {
-  const Invocation call =
+  const CommandLine call =
       parse({"--threads", "3", "ask", "--option", "[a, b]", "--option=-1", "v.mp4", "Why?", "--json", "--sampling",
              "dense", "--stride", "1:30", "--no-detect-voice", "--precision=full"});
-  EXPECT_EQ(call.command, Command::ask);
-  EXPECT_EQ(call.video, "v.mp4");
-  EXPECT_EQ(call.question.text, "Why?");
-  EXPECT_THAT(call.question.options, ElementsAre("[a, b]", "-1"));
+  EXPECT_EQ(call.command->name, "ask");
+  EXPECT_EQ(call.command->held<fs::path>(), "v.mp4");
+  EXPECT_EQ(call.command->held<std::string>(), "Why?");
+  EXPECT_THAT(call.command->held<std::vector<std::string>>(), ElementsAre("[a, b]", "-1"));
   EXPECT_EQ(call.format, "json");
   EXPECT_EQ(call.engine.threads, 3);
   EXPECT_EQ(call.engine.precision, Precision::full);
-  EXPECT_EQ(call.ask.timeline.sampling.method, SamplingSettings::Method::dense);
-  EXPECT_EQ(call.ask.timeline.sampling.stride_seconds, 90);
-  EXPECT_FALSE(call.ask.timeline.speech.detect_voice);
+  EXPECT_EQ(call.command->held<AskOptions>().timeline.sampling.method, SamplingSettings::Method::dense);
+  EXPECT_EQ(call.command->held<AskOptions>().timeline.sampling.stride_seconds, 90);
+  EXPECT_FALSE(call.command->held<AskOptions>().timeline.speech.detect_voice);
 }
 
 TEST(CommandLine, ListsTakeCommasAndRepeatsAndLeavePathsAlone) {
-  const Invocation call = parse({"complexity", "--window", "3,10", "--window", "5", "a.mp4", "b.mp4"});
-  EXPECT_THAT(call.complexity.windows, ElementsAre(3, 10, 5));
-  EXPECT_THAT(call.paths, ElementsAre("a.mp4", "b.mp4"));
-  EXPECT_THAT(parse({"frames", "--at", "2.5,1:02:03.5", "v.mp4"}).frames.at, ElementsAre(2.5, 3723.5));
+  const CommandLine call = parse({"complexity", "--window", "3,10", "--window", "5", "a.mp4", "b.mp4"});
+  EXPECT_THAT(call.command->held<ComplexityOptions>().windows, ElementsAre(3, 10, 5));
+  EXPECT_THAT(call.command->held<std::vector<fs::path>>(), ElementsAre("a.mp4", "b.mp4"));
+  EXPECT_THAT(parse({"frames", "--at", "2.5,1:02:03.5", "v.mp4"}).command->held<FrameOptions>().at,
+              ElementsAre(2.5, 3723.5));
 }
 
 TEST(CommandLine, NamesAndQuestionsAreTakenAsTheyAre) {
-  EXPECT_THAT(parse({"index", "[2024]", "[a,b]", "list"}).paths, ElementsAre("[2024]", "[a,b]", "list"));
-  EXPECT_EQ(parse({"ask", "index", "[shots]"}).question.text, "[shots]");
-  EXPECT_EQ(parse({"ask", "--", "-v.mp4", "-5 or 5?"}).question.text, "-5 or 5?");
-  EXPECT_EQ(parse({"models", "remove", "minilm"}).command, Command::remove_model);
+  EXPECT_THAT(parse({"index", "[2024]", "[a,b]", "list"}).command->held<std::vector<fs::path>>(),
+              ElementsAre("[2024]", "[a,b]", "list"));
+  EXPECT_EQ(parse({"ask", "index", "[shots]"}).command->held<std::string>(), "[shots]");
+  EXPECT_EQ(parse({"ask", "--", "-v.mp4", "-5 or 5?"}).command->held<std::string>(), "-5 or 5?");
+  EXPECT_EQ(parse({"models", "remove", "minilm"}).command->held<std::string>(), "minilm");
 }
 
 TEST(CommandLine, ARoleOutranksModelInAnyOrder) {
-  for (const Invocation& call : {parse({"ask", "v", "q", "--llm", "big", "--model", "small"}),
-                                 parse({"ask", "v", "q", "--model", "small", "--llm", "big"})}) {
-    EXPECT_EQ(call.ask.timeline.models.captioner, "small");
-    EXPECT_EQ(call.ask.timeline.models.llm, "big");
+  for (const CommandLine& call : {parse({"ask", "v", "q", "--llm", "big", "--model", "small"}),
+                                  parse({"ask", "v", "q", "--model", "small", "--llm", "big"})}) {
+    EXPECT_EQ(call.command->held<AskOptions>().timeline.models.captioner, "small");
+    EXPECT_EQ(call.command->held<AskOptions>().timeline.models.llm, "big");
   }
-  EXPECT_EQ(parse({"ask", "v", "q", "--captioner", "small"}).ask.timeline.models.llm, ModelNames().llm);
+  EXPECT_EQ(parse({"ask", "v", "q", "--captioner", "small"}).command->held<AskOptions>().timeline.models.llm,
+            ModelNames().llm);
 }
 
 TEST(CommandLine, EveryCommandsHelpHasAnExample) {

@@ -1,0 +1,88 @@
+#include <format>
+
+#include "cli/commands.h"
+#include "cli/session.h"
+#include "cli/text.h"
+
+namespace vidask::cli {
+namespace {
+
+std::string to_text(const std::vector<IndexedVideo>& videos) {
+  std::vector<Row> rows = {{"STATUS", "LENGTH", "CAPTIONS", "SPEECH", "TOOK", "PATH"}};
+  for (const IndexedVideo& video : videos) {
+    Row row = {"failed", "-", "-", "-", "-"};
+    if (video.outcome.status != Status::failed) {
+      row = {std::string(name_of(video.outcome.status)), clock_time(video.duration), std::to_string(video.captions),
+             std::to_string(video.speech_segments), std::format("{:.1f} s", video.timings.back().second)};
+    }
+    row.push_back(video.outcome.path);
+    rows.push_back(std::move(row));
+  }
+  return table(rows);
+}
+
+std::string to_text(const TrackResult& track) {
+  std::vector<Row> rows;
+  rows.reserve(track.segments.size());
+  for (const Segment& segment : track.segments) {
+    rows.push_back({span_text(segment.start, segment.end), flowed(segment.text)});
+  }
+  return table(rows);
+}
+
+void add_index(Command& program) {
+  Command& command = program.add("index", "Build timelines now, so that questions are quick later",
+                                 "  vidask index footage/ extra.mp4 --budget 200");
+  const auto& paths = command.paths();
+  const auto& settings = command.options(index_options);
+  command.action = [&](Session& session) {
+    return session.report(session.engine.index(paths, settings, session.observer), to_text);
+  };
+}
+
+Command& add_track(Command& program, const char* name, const char* summary, const char* examples) {
+  Command& command = program.add(name, summary, examples);
+  command.formats = {"text", "json", "srt", "vtt", "csv"};
+  return command;
+}
+
+void add_captions(Command& program) {
+  Command& command = add_track(program, "captions", "Describe what is seen, moment by moment",
+                               "  vidask captions film.mp4 --format csv > film.csv");
+  const auto& video = command.video();
+  const auto& settings = command.options(caption_options);
+  command.action = [&](Session& session) {
+    return session.report(session.engine.captions(video, settings, session.observer), to_text);
+  };
+}
+
+void add_transcribe(Command& program) {
+  Command& command = add_track(program, "transcribe", "Write down what is said",
+                               "  vidask transcribe talk.mp4 --language en --format vtt > transcript.vtt");
+  const auto& video = command.video();
+  const auto& settings = command.options(speech_options);
+  command.action = [&](Session& session) {
+    const TrackResult speech = session.engine.transcribe(video, settings, session.observer);
+    if (speech.segments.empty()) session.console.say("no speech was found in " + video.string());
+    return session.report(speech, to_text);
+  };
+}
+
+void add_shots(Command& program) {
+  Command& command = add_track(program, "shots", "List the shots between cuts", "  vidask shots ad.mp4 --json");
+  const auto& video = command.video();
+  command.action = [&](Session& session) {
+    return session.report(session.engine.shots(video, session.observer), to_text);
+  };
+}
+
+}  // namespace
+
+void add_track_commands(Command& program) {
+  add_index(program);
+  add_captions(program);
+  add_transcribe(program);
+  add_shots(program);
+}
+
+}  // namespace vidask::cli

@@ -1,0 +1,32 @@
+#include "cli/session.h"
+
+#include <utility>
+
+#include "cli/views.h"
+
+namespace vidask::cli {
+
+Session::Session(const EngineOptions& options, std::string its_format, Console& its_console)
+    : engine(options), console(its_console), observer(console.observer()), format(std::move(its_format)) {}
+
+void Session::count(const Outcome& outcome) {
+  ++files_;
+  if (outcome.status == Status::failed) {
+    ++failed_;
+    console.say(outcome.problem);
+  } else if (outcome.status == Status::partial) {
+    ++partial_;
+    console.say(outcome.path.string() + " was read only in part: " + outcome.problem);
+  }
+}
+
+void Session::tell(const Outcome& outcome, const Skipped& unseen) {
+  if (unseen.moments > 0) console.say(outcome.path.string() + ": " + unseen_text(unseen));
+}
+
+ExitStatus Session::status() const {
+  if (failed_ > 0 && failed_ == files_) return ExitStatus::failed;
+  return failed_ + partial_ > 0 ? ExitStatus::in_part : ExitStatus::done;
+}
+
+}  // namespace vidask::cli
