@@ -22,6 +22,7 @@ struct EngineOptions {
 struct AskOptions {
   Settings timeline;
   AnswerOptions answer;
+  bool full_index = false;  // Even of a long video, which otherwise gets a coarse pass.
 };
 
 // Exactly one of `at`, `count` and `fps` is set.

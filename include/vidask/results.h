@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "vidask/answer.h"
+#include "vidask/covered.h"
 #include "vidask/types.h"
 
 namespace vidask {
@@ -36,6 +37,7 @@ struct AskResult {
   Answer answer;
   Skipped unseen;
   StageTimes timings;
+  Covered covered;
 };
 
 struct IndexedVideo {

@@ -21,6 +21,11 @@ struct SamplingSettings {
 struct CaptionSettings {
   std::string prompt;  // Empty for the built-in one.
   int max_tokens = 32;
+  // Above 1, so many captions are sampled for each moment, and the one that the model is surest of is kept.
+  int samples = 1;
+  double top_p = 0.95;
+  double temperature = 0.7;
+  int seed = 0;
 };
 
 struct SpeechSettings {
@@ -52,6 +57,9 @@ struct Settings {
   CaptionSettings captions;
   SpeechSettings speech;
   bool screen_text = true;  // Whether words in the picture are read.
+  // Only this range of seconds is indexed.
+  double from = 0;
+  double to = 0;  // 0 for the end.
 };
 
 }  // namespace vidask

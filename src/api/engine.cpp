@@ -8,6 +8,7 @@
 #include "base/stopwatch.h"
 #include "media/probe.h"
 #include "timeline/complexity.h"
+#include "timeline/fail_alone.h"
 #include "timeline/index.h"
 #include "timeline/recall.h"
 #include "timeline/shots.h"
@@ -52,24 +53,15 @@ answer::Material material_of(const timeline::Context& context, const timeline::T
   return material;
 }
 
-// Runs `work`, and records in `outcome` a failure that concerns only its file.
-void fail_alone(Outcome& outcome, const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const timeline::ModelUnavailable&) {
-    throw;
-  } catch (const Error& error) {
-    if (error.code() == ErrorCode::cancelled || error.code() == ErrorCode::usage) throw;
-    outcome = failure(outcome.path, error.what());
-  }
-}
-
 IndexedVideo finish_index(const timeline::Context& context, const timeline::IndexResult& result) {
   IndexedVideo video{result.error ? failure(result.path, result.error->what()) : outcome_of(result.path, result.flaws),
                      result.duration, result.captions, result.speech_segments, skipped_of(result.unseen)};
   const Stopwatch text_watch;
   // Done now, so that the first question is as quick as the second.
-  if (!result.error) fail_alone(video.outcome, [&] { material_of(context, timeline_of(context, result.path)); });
+  if (!result.error) {
+    const auto error = timeline::fail_alone([&] { material_of(context, timeline_of(context, result.path)); });
+    if (error) video.outcome = failure(result.path, error->what());
+  }
   const double text_seconds = text_watch.seconds();
   const timeline::Timings& spent = result.timings;
   video.timings = {{"open", spent.open},
@@ -180,11 +172,12 @@ std::vector<VideoComplexity> Engine::complexity(const std::vector<Path>& paths, 
   for (const api::Input& input : api::find_inputs(paths, media::has_video_extension, observer)) {
     VideoComplexity& video = videos.emplace_back(failure(input.path, input.problem));
     if (!input.problem.empty()) continue;
-    fail_alone(video.outcome, [&] {
+    const auto error = timeline::fail_alone([&] {
       const timeline::Complexity measured = complexity_of(context, open_video(context, input.path), options.windows);
       video = {outcome_of(input.path, measured.flaws), measured.frames};
       for (const auto& at : measured.windows) video.windows.push_back({at.window, at.duration, at.density});
     });
+    if (error) video.outcome = failure(input.path, error->what());
   }
   return videos;
 }

@@ -42,7 +42,9 @@ OptionTable engine_options(EngineOptions& options) {
   };
 }
 
-OptionTable caption_options(Settings& settings) {
+namespace {
+
+OptionTable picture_options(Settings& settings) {
   SamplingSettings& sampling = settings.sampling;
   return {
       both_roles(settings.models),
@@ -58,10 +60,17 @@ OptionTable caption_options(Settings& settings) {
       integer("clip-frames", "Dense: the frames that a caption sees", sampling.frames_per_caption, {1, 64}),
       text("caption-prompt", "What the captioner is asked, in place of the built-in prompt", settings.captions.prompt),
       integer("caption-tokens", "The most tokens in a caption", settings.captions.max_tokens, {1, 2048}),
+      integer("caption-samples", "Sample this many captions for each moment, and keep the surest",
+              settings.captions.samples, {1, 64}),
+      number("caption-top-p", "With several samples: the share of probability that they draw from",
+             settings.captions.top_p, {0.01, 1}),
+      number("caption-temperature", "With several samples: their temperature", settings.captions.temperature,
+             {0.01, 2}),
+      integer("caption-seed", "With several samples: their seed", settings.captions.seed, {0, 1e6}),
   };
 }
 
-OptionTable speech_options(Settings& settings) {
+OptionTable sound_options(Settings& settings) {
   SpeechSettings& speech = settings.speech;
   return {
       choice("speech", "Where speech comes from; auto prefers subtitles", speech.source,
@@ -73,8 +82,22 @@ OptionTable speech_options(Settings& settings) {
   };
 }
 
+OptionTable range_options(Settings& settings) {
+  return {
+      seconds("from", "Use only the video from this time on, such as 1:30:00", settings.from,
+              {0, media::max_duration, true}),
+      seconds("to", "Use only the video up to this time", settings.to, {0.01, media::max_duration, true}),
+  };
+}
+
+}  // namespace
+
+OptionTable caption_options(Settings& settings) { return range_options(settings) + picture_options(settings); }
+
+OptionTable speech_options(Settings& settings) { return range_options(settings) + sound_options(settings); }
+
 OptionTable index_options(Settings& settings) {
-  return caption_options(settings) + speech_options(settings) +
+  return caption_options(settings) + sound_options(settings) +
          OptionTable{text("text-encoder", "The model that matches questions to text", settings.models.text_encoder)};
 }
 

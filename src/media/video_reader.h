@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -15,9 +16,10 @@ namespace vidask::media {
 inline constexpr double max_sample_rate = 1000;
 inline constexpr int max_spread_count = 1'000'000;
 
-// Each frame once, starting with the one on screen at `from`.
+// Each frame once, from the one on screen at `from` to the last that appears before `to`.
 struct EveryFrame {
   double from = 0;
+  double to = std::numeric_limits<double>::infinity();
 };
 
 // The frames on screen at these times, which must not decrease.

@@ -50,11 +50,14 @@ WantedTimes::WantedTimes(FrameSelection selection, const fs::path& path, const O
 
 double WantedTimes::next() const {
   const auto* every = std::get_if<EveryFrame>(&selection_);
-  return every != nullptr ? every->from : time_at(index_);
+  return every != nullptr ? first_from(every->from) : time_at(index_);
 }
 
 double WantedTimes::first_from(double time) const {
-  return is_every_frame() ? std::max(time, next()) : time_at(index_from(time));
+  const auto* every = std::get_if<EveryFrame>(&selection_);
+  if (every == nullptr) return time_at(index_from(time));
+  const double first = std::max(time, every->from);
+  return first < every->to ? first : std::numeric_limits<double>::infinity();
 }
 
 void WantedTimes::advance(double frame_end) {

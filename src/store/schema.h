@@ -115,6 +115,16 @@ inline constexpr auto migrations = std::to_array<std::string_view>({R"(
   CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
     INSERT INTO passage_words (passage_words, rowid, words) VALUES ('delete', old.id, ifnull(old.words, old.text));
   END;
+)",
+                                                                    R"(
+  -- One row: the sum of the images' sizes.
+  CREATE TABLE image_total AS SELECT ifnull(sum(size), 0) AS size FROM images;
+  CREATE TRIGGER image_added AFTER INSERT ON images BEGIN
+    UPDATE image_total SET size = size + new.size;
+  END;
+  CREATE TRIGGER image_removed AFTER DELETE ON images BEGIN
+    UPDATE image_total SET size = size - old.size;
+  END;
 )"});
 
 }  // namespace vidask::store

@@ -205,7 +205,7 @@ void Store::add_image(const Track& track, double time, std::string_view bytes) {
   if (std::ssize(bytes) > image_cache_bytes_) return;
   database_.transaction([&] {
     database_.run("DELETE FROM images WHERE track = ? AND time = ?", {track.id, time});
-    std::int64_t excess = database_.integer("SELECT sum(size) FROM images") + std::ssize(bytes) - image_cache_bytes_;
+    std::int64_t excess = database_.integer("SELECT size FROM image_total") + std::ssize(bytes) - image_cache_bytes_;
     while (excess > 0) {
       excess -= database_.integer(
           "DELETE FROM images WHERE id = (SELECT id FROM images ORDER BY used LIMIT 1) RETURNING size");

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 #include <utility>
 
@@ -13,22 +14,23 @@ namespace {
 // No cell of a still picture's thumbnail moves by more than this under the noise of compression.
 constexpr int levels_of_stillness = 4;
 
-double last_frame_picked(store::Store& store, const store::Track& plan) {
+double last_frame_picked(store::Store& store, const store::Track& plan, const Range& range) {
   const std::vector<store::Moment> moments = store.moments(plan);
-  return moments.empty() ? 0 : moments.back().frames.back();
+  return moments.empty() ? range.start : moments.back().frames.back();
 }
 
 class AdaptiveSource : public MomentSource {
  public:
-  AdaptiveSource(const Context& context, const Video& video, store::Track& plan, Timings& timings)
+  AdaptiveSource(const Context& context, const Video& video, const Range& range, store::Track& plan, Timings& timings)
       : context_(context),
         video_(video),
+        is_whole_(range.is_whole()),
         plan_(plan),
         timings_(timings),
         vectors_(context, video),
-        has_every_vector_(plan.until == 0),
-        planner_(context.settings.sampling.max_gap, last_frame_picked(context.store, plan)),
-        beats_(context, video, plan.until, {plan, vectors_.track()}, "Indexing") {}
+        has_every_vector_(is_whole_ && plan.until == 0),
+        planner_(context.settings.sampling.max_gap, last_frame_picked(context.store, plan, range)),
+        beats_(context, video, {std::max(plan.until, range.start), range.end}, {plan, vectors_.track()}, "Indexing") {}
 
   std::optional<PlannedMoment> next() override {
     while (!plan_.finished) {
@@ -84,13 +86,14 @@ class AdaptiveSource : public MomentSource {
     std::optional<PlannedMoment> last = planner_.finish();
     mark_finished(plan_, beats_.coverage());
     context_.store.save_moments(plan_, last ? std::vector{last->moment} : std::vector<store::Moment>{});
-    store_shots_of_plan(context_, video_, plan_, beats_.coverage());
+    if (is_whole_) store_shots_of_plan(context_, video_, plan_, beats_.coverage());
     if (has_every_vector_) vectors_.finish(beats_.coverage());
     return last;
   }
 
   const Context& context_;
   const Video& video_;
+  bool is_whole_;
   store::Track& plan_;
   Timings& timings_;
   FrameVectors vectors_;
@@ -104,9 +107,9 @@ class AdaptiveSource : public MomentSource {
 
 }  // namespace
 
-std::unique_ptr<MomentSource> plan_adaptively(const Context& context, const Video& video, store::Track& plan,
-                                              Timings& timings) {
-  return std::make_unique<AdaptiveSource>(context, video, plan, timings);
+std::unique_ptr<MomentSource> plan_adaptively(const Context& context, const Video& video, const Range& range,
+                                              store::Track& plan, Timings& timings) {
+  return std::make_unique<AdaptiveSource>(context, video, range, plan, timings);
 }
 
 }  // namespace vidask::timeline

@@ -10,10 +10,10 @@
 
 namespace vidask::timeline {
 
-// A video's beats from the time `from` on, which must be 0 or the start of a beat.
+// A video's beats within `span`, to which the first and the last are cut.
 class BeatStream {
  public:
-  BeatStream(const Context& context, const Video& video, double from, std::vector<store::Track> tracks,
+  BeatStream(const Context& context, const Video& video, TimeSpan span, std::vector<store::Track> tracks,
              const std::string& verb);
 
   std::optional<Beat> next();
@@ -21,7 +21,7 @@ class BeatStream {
   const media::Coverage& coverage() const { return pass_.coverage(); }
 
  private:
-  double from_;
+  TimeSpan span_;
   BeatSplitter splitter_;
   std::deque<Beat> ready_;
   bool ended_ = false;

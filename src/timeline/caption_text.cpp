@@ -55,26 +55,36 @@ void end_sensibly(std::vector<std::string>& words) {
 }  // namespace
 
 models::ChatRequest caption_request(const CaptionSettings& settings, const std::vector<models::EncodedImage>& images,
-                                    int attempt) {
+                                    int attempt, int sample) {
   // The text is the same for every caption, so in front it is computed once.
   models::Message message{.parts = {std::string(prompt_of(settings))}};
   message.parts.insert(message.parts.end(), images.begin(), images.end());
   models::ChatRequest request{.messages = {std::move(message)}, .max_tokens = settings.max_tokens};
-  if (attempt > 0) request.sampling = {.temperature = 0.7F, .top_p = 0.9F, .seed = static_cast<std::uint64_t>(attempt)};
+  if (settings.samples > 1) {
+    const auto place = (std::uint64_t{caption_attempts} * settings.seed + attempt) * settings.samples + sample;
+    request.sampling = {static_cast<float>(settings.temperature), static_cast<float>(settings.top_p), place};
+  } else if (attempt > 0) {
+    request.sampling = {.temperature = 0.7F, .top_p = 0.9F, .seed = static_cast<std::uint64_t>(attempt)};
+  }
   return request;
 }
 
 std::string caption_recipe(const CaptionSettings& settings) {
-  return std::format("{} tokens; {}", settings.max_tokens, prompt_of(settings));
+  const std::string sampling = settings.samples == 1
+                                   ? ""
+                                   : std::format("best of {} at {}, top {}, seed {}; ", settings.samples,
+                                                 settings.temperature, settings.top_p, settings.seed);
+  return std::format("{}{} tokens; {}", sampling, settings.max_tokens, prompt_of(settings));
 }
 
 std::optional<std::string> caption_from(const models::Reply& reply) {
   const bool has_words = std::ranges::any_of(reply.text, [](unsigned char c) { return std::isalnum(c) || c >= 0x80; });
-  if (reply.finish == models::Reply::Finish::loop || !has_words) return std::nullopt;
+  using enum models::Reply::Finish;
+  if ((reply.finish != stop && reply.finish != length) || !has_words) return std::nullopt;
 
   std::istringstream stream(reply.text);
   std::vector<std::string> words(std::istream_iterator<std::string>(stream), {});
-  if (reply.finish == models::Reply::Finish::length) end_sensibly(words);
+  if (reply.finish == length) end_sensibly(words);
   std::string text;
   for (const std::string& word : words) text += (text.empty() ? "" : " ") + word;
   return text;

@@ -1,6 +1,7 @@
 #include "timeline/caption_work.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/error.h"
@@ -18,7 +19,7 @@ using Kind = store::Track::Kind;
 bool is_dense(const Context& context) { return context.settings.sampling.method == SamplingSettings::Method::dense; }
 
 // The budget is no part of it: that is applied to the stored plan.
-std::string plan_recipe(const Context& context) {
+std::string sampling_recipe(const Context& context) {
   const SamplingSettings& sampling = context.settings.sampling;
   if (is_dense(context)) {
     return std::format("dense; {} s every {} s; {} frames", sampling.clip_seconds, stride_of(sampling),
@@ -27,6 +28,43 @@ std::string plan_recipe(const Context& context) {
   return std::format(
       "{}; gap {} s; {}", planning_version, sampling.max_gap,
       context.models.identity<models::FrameEncoder>(context.settings.models.frame_encoder, context.observer));
+}
+
+// A range is cut from the whole video's plan if that is finished, unless it already has a plan of its own.
+std::string plan_recipe(const Context& context, const Video& video, const Portion& portion) {
+  const auto& [count, phase] = portion.glances;
+  if (count > 0) return std::format("{} glances at {}{}", count, phase, portion.range.recipe());
+  const auto is_finished = [&](const std::string& recipe) {
+    return context.store.track(video.stored, Kind::plan, recipe).finished;
+  };
+  const std::string whole = sampling_recipe(context);
+  const std::string own = whole + portion.range.recipe();
+  return !is_finished(own) && is_finished(whole) ? whole : own;
+}
+
+Budgeted planned_moments(const Context& context, const store::Track& plan, const Portion& portion) {
+  std::vector<store::Moment> moments = context.store.moments(plan);
+  std::erase_if(moments, [&](const store::Moment& moment) { return !portion.range.overlaps(moment.span); });
+  for (store::Moment& moment : moments) moment.span = portion.range.clip(moment.span);
+  return within_budget(std::move(moments), portion.budget);
+}
+
+std::vector<store::Moment> uncaptioned(const Context& context, const store::Track& captions, Budgeted planned) {
+  std::erase_if(planned.kept, [&](const store::Moment& moment) {
+    return context.store.caption(captions, moment.frames).has_value();
+  });
+  return std::move(planned.kept);
+}
+
+// The caption of a moment that the range cuts holds for all of it, but no frame from outside may be shown.
+void keep_frames_within(const Context& context, const Video& video, const Range& range, CaptionedMoment& moment) {
+  // The frame that is on screen at the start appeared a little before it.
+  constexpr double frame_length = 0.1;
+  std::erase_if(moment.frames, [&](double time) { return time < range.start - frame_length || time >= range.end; });
+  if (!moment.frames.empty()) return;
+  const double middle = std::midpoint(moment.span.start, moment.span.end);
+  const auto sample = media::VideoReader(video.path, media::AtTimes{{middle}}, 1, context.observer).next();
+  moment.frames = {sample ? sample->frame.time() : middle};
 }
 
 // A caption is found by its frames, so plans share the captions that they have in common.
@@ -46,16 +84,17 @@ void check_clip_overlap(const SamplingSettings& sampling) {
   fail(ErrorCode::usage, "the clip length may be at most {} times the stride", most_open_clips);
 }
 
-Captions stored_captions(const Context& context, const Video& video) {
-  const store::Track plan = context.store.track(video.stored, Kind::plan, plan_recipe(context));
+Captions stored_captions(const Context& context, const Video& video, const Portion& portion) {
+  const store::Track plan = context.store.track(video.stored, Kind::plan, plan_recipe(context, video, portion));
   const store::Track track = caption_track(context, video);
-  auto [moments, unseen] = within_budget(context.store.moments(plan), context.settings.sampling.budget);
+  auto [moments, unseen] = planned_moments(context, plan, portion);
 
-  Captions captions{.unseen = std::move(unseen), .flaws = picture_flaws(context, video, plan)};
+  Captions captions{.unseen = std::move(unseen), .flaws = picture_flaws(context, video, plan, portion.range)};
   std::vector<TimeSpan> missing;
   for (store::Moment& moment : moments) {
     if (std::optional<std::string> text = context.store.caption(track, moment.frames)) {
       captions.moments.push_back({moment.span, std::move(moment.frames), std::move(*text)});
+      if (!portion.range.is_whole()) keep_frames_within(context, video, portion.range, captions.moments.back());
     } else {
       missing.push_back(moment.span);
     }
@@ -67,11 +106,19 @@ Captions stored_captions(const Context& context, const Video& video) {
   return captions;
 }
 
-CaptionWork::CaptionWork(const Context& context, const Video& video, Timings& timings)
+Backlog backlog_of(const Context& context, const Video& video, const Portion& portion) {
+  const store::Track plan = context.store.track(video.stored, Kind::plan, plan_recipe(context, video, portion));
+  const auto lacking = uncaptioned(context, caption_track(context, video), planned_moments(context, plan, portion));
+  const double end = std::max(plan.until, *video.picture_end);
+  return {plan.finished ? 0 : portion.range.clip({plan.until, end}).length(), static_cast<int>(lacking.size())};
+}
+
+CaptionWork::CaptionWork(const Context& context, const Video& video, const Portion& portion, Timings& timings)
     : context_(context),
       video_(video),
+      portion_(portion),
       timings_(timings),
-      plan_(claim(context, video, Kind::plan, plan_recipe(context))),
+      plan_(claim(context, video, Kind::plan, plan_recipe(context, video, portion))),
       captions_(caption_track(context, video)),
       images_(context, video, context.settings.models.captioner) {}
 
@@ -132,25 +179,23 @@ std::optional<PlannedMoment> CaptionWork::next_uncaptioned() {
 
 // First the stored moments that have no caption, then the rest of the plan.
 std::unique_ptr<MomentSource> CaptionWork::next_source() {
-  const int budget = context_.settings.sampling.budget;
-  if (budget > 0 && !plan_.track.finished) {
+  if (portion_.budget > 0 && !plan_.track.finished) {
     // A budget can be spread over the video only once all of the plan is known.
     for (const auto source = planner(); source->next();) {
     }
   }
   if (!std::exchange(revisited_, true)) {
-    std::vector<store::Moment> moments = within_budget(context_.store.moments(plan_.track), budget).kept;
-    std::erase_if(moments, [&](const store::Moment& moment) {
-      return context_.store.caption(captions_, moment.frames).has_value();
-    });
+    std::vector<store::Moment> moments =
+        uncaptioned(context_, captions_, planned_moments(context_, plan_.track, portion_));
     if (!moments.empty()) return revisit(context_, video_, std::move(moments));
   }
   return plan_.track.finished ? nullptr : planner();
 }
 
 std::unique_ptr<MomentSource> CaptionWork::planner() {
-  return is_dense(context_) ? plan_densely(context_, video_, plan_.track)
-                            : plan_adaptively(context_, video_, plan_.track, timings_);
+  if (portion_.glances.count > 0) return plan_glances(context_, video_, portion_, plan_.track);
+  return is_dense(context_) ? plan_densely(context_, video_, portion_.range, plan_.track)
+                            : plan_adaptively(context_, video_, portion_.range, plan_.track, timings_);
 }
 
 }  // namespace vidask::timeline

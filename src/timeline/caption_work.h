@@ -14,7 +14,14 @@ namespace vidask::timeline {
 void check_clip_overlap(const SamplingSettings& sampling);
 
 // What the store holds of a video's captions, under the context's settings.
-Captions stored_captions(const Context& context, const Video& video);
+Captions stored_captions(const Context& context, const Video& video, const Portion& portion);
+
+// What it lacks of them.
+struct Backlog {
+  double seconds = 0;  // That are yet to be planned.
+  int captions = 0;    // Of moments that are planned.
+};
+Backlog backlog_of(const Context& context, const Video& video, const Portion& portion);
 
 // A moment that needs a caption, ready for the language model.
 struct CaptionTask {
@@ -26,7 +33,7 @@ struct CaptionTask {
 // The captions that one video still lacks. Planning goes on as they are taken.
 class CaptionWork {
  public:
-  CaptionWork(const Context& context, const Video& video, Timings& timings);
+  CaptionWork(const Context& context, const Video& video, const Portion& portion, Timings& timings);
 
   std::optional<CaptionTask> next();
 
@@ -43,6 +50,7 @@ class CaptionWork {
 
   const Context& context_;
   const Video& video_;
+  Portion portion_;
   Timings& timings_;
   Claim plan_;
   store::Track captions_;

@@ -2,11 +2,14 @@
 
 #include <deque>
 #include <map>
+#include <memory>
+#include <set>
 #include <utility>
 
 #include "base/stopwatch.h"
 #include "timeline/caption_text.h"
 #include "timeline/caption_work.h"
+#include "timeline/fail_alone.h"
 
 namespace vidask::timeline {
 namespace {
@@ -32,10 +35,16 @@ class Captioner {
   }
 
  private:
+  // The samples of one try at a caption.
   struct Attempt {
     VideoJob* job;
     CaptionTask task;
     int number = 0;
+    int asked = 0;
+    int answered = 0;
+    bool is_worth_repeating = true;
+    std::optional<std::string> best;
+    std::pair<float, int> best_rank;  // Its confidence; of equals, the first sample.
   };
 
   bool queue_task() {
@@ -44,7 +53,7 @@ class Captioner {
       std::optional<CaptionTask> task;
       job.attempt([&] { task = next_task(job); });
       if (task) {
-        queued_.push_back({&job, std::move(*task)});
+        queued_.push_back(std::make_shared<Attempt>(&job, std::move(*task)));
         return true;
       }
       work_.reset();
@@ -59,34 +68,61 @@ class Captioner {
       job.video = open_video(context_, job.path);
       job.timings.open = watch.seconds();
     }
+    if (!job.portion) job.portion = portion_of(context_.settings, *job.video);
     if (!job.video->picture_end) return std::nullopt;
-    if (!work_) work_.emplace(context_, *job.video, job.timings);
+    if (!work_) work_.emplace(context_, *job.video, *job.portion, job.timings);
     return work_->next();
   }
 
   std::optional<models::ChatJob> next_job() {
     context_.observer.throw_if_cancelled();
     if (queued_.empty() && !queue_task()) return std::nullopt;
-    const Attempt attempt = std::move(queued_.front());
-    queued_.pop_front();
-    return models::ChatJob{caption_request(context_.settings.captions, attempt.task.images, attempt.number),
-                           [this, attempt](const models::Reply& reply) { take_reply(attempt, reply); }};
+    const std::shared_ptr<Attempt> attempt = queued_.front();
+    const CaptionSettings& settings = context_.settings.captions;
+    const int sample = attempt->asked++;
+    if (attempt->asked == settings.samples) queued_.pop_front();
+    models::ChatRequest request = caption_request(settings, attempt->task.images, attempt->number, sample);
+    request.subject = attempt->job->video->stored.hash;
+    return models::ChatJob{std::move(request), [this, attempt, sample](const models::Reply& reply) {
+                             take_reply(*attempt, sample, reply);
+                           }};
   }
 
-  void take_reply(const Attempt& attempt, const models::Reply& reply) {
+  void take_reply(Attempt& attempt, int sample, const models::Reply& reply) {
     ++replies_by_job_[attempt.job];
     ++replies_;
-    if (const std::optional<std::string> text = caption_from(reply)) {
-      attempt.job->attempt([&] { context_.store.add_caption(attempt.task.track, attempt.task.frames, *text); });
-    } else if (attempt.number + 1 < caption_attempts) {
-      queued_.push_back({attempt.job, attempt.task, attempt.number + 1});
+    const int samples = context_.settings.captions.samples;
+    const std::pair rank(reply.mean_log_probability, -sample);
+    if (std::optional<std::string> text = caption_from(reply); text && (!attempt.best || rank > attempt.best_rank)) {
+      attempt.best = std::move(text);
+      attempt.best_rank = rank;
     }
+    if (!reply.problem.empty()) {
+      // The service has done its own retrying, and would refuse the same frames again.
+      attempt.is_worth_repeating = false;
+      warn_once(attempt.job->path.string() + " lacks a caption: " + reply.problem);
+    }
+    if (++attempt.answered < samples) return;
+
+    if (attempt.best) {
+      if (samples > 1 && attempt.best_rank.first == 0) {
+        warn_once("the captioner does not say how sure it is, so the first of each moment's samples is kept");
+      }
+      attempt.job->attempt([&] { context_.store.add_caption(attempt.task.track, attempt.task.frames, *attempt.best); });
+    } else if (attempt.is_worth_repeating && attempt.number + 1 < caption_attempts) {
+      queued_.push_back(std::make_shared<Attempt>(attempt.job, attempt.task, attempt.number + 1));
+    }
+  }
+
+  void warn_once(const std::string& message) {
+    if (warnings_.insert(message).second) context_.observer.warn(message);
   }
 
   const Context& context_;
   std::span<VideoJob> jobs_;  // Those with tasks still to give.
   std::optional<CaptionWork> work_;
-  std::deque<Attempt> queued_;
+  std::deque<std::shared_ptr<Attempt>> queued_;
+  std::set<std::string> warnings_;
   std::map<VideoJob*, int> replies_by_job_;
   int replies_ = 0;
 };
@@ -94,14 +130,7 @@ class Captioner {
 }  // namespace
 
 void VideoJob::attempt(const std::function<void()>& work) {
-  try {
-    if (!error) work();
-  } catch (const ModelUnavailable&) {
-    throw;
-  } catch (const Error& failure) {
-    if (failure.code() == ErrorCode::cancelled) throw;
-    error = failure;
-  }
+  if (!error) error = fail_alone(work);
 }
 
 void VideoJob::throw_if_failed() const {
@@ -110,6 +139,7 @@ void VideoJob::throw_if_failed() const {
 
 void caption_all(const Context& context, std::span<VideoJob> jobs) {
   check_clip_overlap(context.settings.sampling);
+  check_range(context.settings);
   Captioner(context, jobs).run();
 }
 
@@ -118,7 +148,7 @@ Captions captions_of(const Context& context, const Video& video) {
   VideoJob job{video.path, video};
   caption_all(context, {&job, 1});
   job.throw_if_failed();
-  return stored_captions(context, video);
+  return stored_captions(context, video, *job.portion);
 }
 
 }  // namespace vidask::timeline

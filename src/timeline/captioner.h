@@ -5,6 +5,7 @@
 #include <span>
 
 #include "timeline/index.h"
+#include "timeline/portion.h"
 
 namespace vidask::timeline {
 
@@ -12,10 +13,11 @@ namespace vidask::timeline {
 struct VideoJob {
   fs::path path;
   std::optional<Video> video;
+  std::optional<Portion> portion;  // That of the settings, unless it is given.
   std::optional<Error> error;
   Timings timings;
 
-  // Runs `work` unless the job has failed. An error that is this file's alone fails the job; any other is thrown on.
+  // Runs `work` unless the job has failed. An error that is this file's alone fails the job.
   void attempt(const std::function<void()>& work);
   void throw_if_failed() const;
 };

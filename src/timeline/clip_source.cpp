@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <utility>
 
 #include "base/error.h"
+#include "media/key_frames.h"
 #include "timeline/moment_source.h"
 #include "timeline/pass.h"
 
@@ -75,19 +77,22 @@ class ClipSource : public MomentSource {
   Pass<media::Sample> pass_;
 };
 
-// The clips that start at or after `from`, each seen at the middles of equal parts of it.
-std::vector<Moment> dense_clips(const SamplingSettings& settings, const Video& video, double from) {
+// The clips of a grid from 0 that overlap the range and start at or after `from`, each seen at the middles of equal
+// parts of it.
+std::vector<Moment> dense_clips(const SamplingSettings& settings, const Video& video, const Range& range, double from) {
   constexpr double rounding = 1e-6;
   const double end = *video.picture_end;
   const double stride = stride_of(settings);
-  const double count = std::max(1.0, std::ceil(end / stride - rounding));
-  if (count * settings.frames_per_caption > most_dense_frames) {
+  const double first = std::max(0.0, std::floor((range.start - settings.clip_seconds) / stride + rounding) + 1);
+  const double past = std::max(1.0, std::ceil(std::min(end, range.end) / stride - rounding));
+  if ((past - first) * settings.frames_per_caption > most_dense_frames) {
     fail(ErrorCode::limit, "dense sampling would take more than {:.0f} frames of {}; choose a longer stride",
          most_dense_frames, video.path.string());
   }
   std::vector<Moment> clips;
-  for (auto index = std::lround(from / stride); index < count; ++index) {
-    Moment& clip = clips.emplace_back(TimeSpan{index * stride, std::min(end, index * stride + settings.clip_seconds)});
+  for (auto index = std::lround(std::max(first, from / stride)); index < past; ++index) {
+    Moment& clip =
+        clips.emplace_back(range.clip({index * stride, std::min(end, index * stride + settings.clip_seconds)}));
     for (int part = 0; part < settings.frames_per_caption; ++part) {
       clip.frames.push_back(clip.span.start + clip.span.length() * (part + 0.5) / settings.frames_per_caption);
     }
@@ -95,34 +100,68 @@ std::vector<Moment> dense_clips(const SamplingSettings& settings, const Video& v
   return clips;
 }
 
-class DenseSource : public ClipSource {
+// Those that start at or after `from`. Each stands for a second at most, since it tells nothing of the rest.
+std::vector<Moment> glance_clips(const Context& context, const Video& video, const Portion& portion, double from) {
+  const TimeSpan span = portion.range.clip({0, *video.picture_end});
+  const double spacing = span.length() / portion.glances.count;
+  std::vector<double> times(portion.glances.count);
+  for (int i = 0; i < portion.glances.count; ++i) times[i] = span.start + (i + portion.glances.phase) * spacing;
+
+  std::vector<Moment> clips;
+  for (const double snapped : media::snap_to_key_frames(video.path, times, spacing / 8, context.observer)) {
+    const double time = std::max(snapped, span.start);
+    const double end = std::min(span.end, time + std::min(1.0, spacing / 2));
+    if (time >= from && time < end) clips.push_back({{time, end}, {time}});
+  }
+  return clips;
+}
+
+// Stores each clip in the plan, which has then reached the time that `reached` gives for it.
+class PlannedClips : public ClipSource {
  public:
-  DenseSource(const Context& context, const Video& video, store::Track& plan)
-      : ClipSource(context, video, dense_clips(context.settings.sampling, video, plan.until), {plan}),
-        context_(context),
-        plan_(plan) {}
+  PlannedClips(const Context& context, const Video& video, std::vector<Moment> clips, store::Track& plan,
+               std::function<double(TimeSpan)> reached)
+      : ClipSource(context, video, std::move(clips), {plan}),
+        store_(context.store),
+        plan_(plan),
+        reached_(std::move(reached)) {}
 
   std::optional<PlannedMoment> next() override {
     std::optional<PlannedMoment> planned = ClipSource::next();
     if (planned) {
-      plan_.until = planned->moment.span.start + stride_of(context_.settings.sampling);
-      context_.store.save_moments(plan_, {planned->moment});
+      plan_.until = reached_(planned->moment.span);
+      store_.save_moments(plan_, {planned->moment});
     } else {
       mark_finished(plan_, coverage());
-      context_.store.save(plan_);
+      store_.save(plan_);
     }
     return planned;
   }
 
  private:
-  const Context& context_;
+  store::Store& store_;
   store::Track& plan_;
+  std::function<double(TimeSpan)> reached_;
 };
 
 }  // namespace
 
-std::unique_ptr<MomentSource> plan_densely(const Context& context, const Video& video, store::Track& plan) {
-  return std::make_unique<DenseSource>(context, video, plan);
+std::unique_ptr<MomentSource> plan_densely(const Context& context, const Video& video, const Range& range,
+                                           store::Track& plan) {
+  const SamplingSettings& settings = context.settings.sampling;
+  // A range may have cut this clip's start.
+  const auto next_start = [stride = stride_of(settings)](TimeSpan clip) {
+    constexpr double rounding = 1e-6;
+    return (std::floor(clip.start / stride + rounding) + 1) * stride;
+  };
+  return std::make_unique<PlannedClips>(context, video, dense_clips(settings, video, range, plan.until), plan,
+                                        next_start);
+}
+
+std::unique_ptr<MomentSource> plan_glances(const Context& context, const Video& video, const Portion& portion,
+                                           store::Track& plan) {
+  return std::make_unique<PlannedClips>(context, video, glance_clips(context, video, portion, plan.until), plan,
+                                        [](TimeSpan clip) { return clip.end; });
 }
 
 std::unique_ptr<MomentSource> revisit(const Context& context, const Video& video, std::vector<Moment> moments) {

@@ -9,20 +9,12 @@
 namespace vidask::timeline {
 namespace {
 
-// Sound that cannot be decoded should not cost a video its picture.
-Speech speech_or_flaw(const Context& context, const Video& video) try {
-  return speech_of(context, video);
-} catch (const UnreadableSound& error) {
-  if (!video.picture_end) throw;
-  return {.flaws = {{{0, video.duration}}, error.what()}};
-}
-
 // For a job whose captions are stored.
 Timeline complete(const Context& context, VideoJob& job) {
   Timeline timeline{*job.video};
-  if (timeline.video.picture_end) timeline.captions = stored_captions(context, timeline.video);
+  if (timeline.video.picture_end) timeline.captions = stored_captions(context, timeline.video, *job.portion);
   const Stopwatch watch;
-  timeline.speech = speech_or_flaw(context, timeline.video);
+  timeline.speech = speech_or_flaw(context, timeline.video, job.portion->range);
   job.timings.speech = watch.seconds();
   return timeline;
 }

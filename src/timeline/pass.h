@@ -28,8 +28,7 @@ class Pass {
        const std::string& verb, typename media::FrameStream<Item>::Prepare prepare)
       : context_(context),
         tracks_(std::move(tracks)),
-        progress_{verb + " " + video.path.filename().string(), 0, video.picture_end.value_or(0),
-                  Progress::Unit::seconds},
+        progress_{verb + " " + video.path.filename().string(), 0, end_of(selection, video), Progress::Unit::seconds},
         stream_(
             video.path, std::move(selection), context.models.pool(),
             [this, prepare = std::move(prepare)](const media::Sample& sample) -> std::optional<Step> {
@@ -54,6 +53,12 @@ class Pass {
   const media::Coverage& coverage() const { return stream_.coverage(); }
 
  private:
+  static double end_of(const media::FrameSelection& selection, const Video& video) {
+    const double end = video.picture_end.value_or(0);
+    const auto* every = std::get_if<media::EveryFrame>(&selection);
+    return every != nullptr ? std::min(end, every->to) : end;
+  }
+
   struct Step {
     Item item;
     double time = 0;

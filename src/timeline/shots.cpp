@@ -55,7 +55,7 @@ Shots shots_of(const Context& context, const Video& video) {
   require_picture(video);
   auto [track, lock] = claim_shots(context, video);
   if (!track.finished) {
-    BeatStream beats(context, video, track.until, {track}, "Finding shots in");
+    BeatStream beats(context, video, {track.until, Range().end}, {track}, "Finding shots in");
     ShotWriter writer(context.store, track);
     while (const std::optional<Beat> beat = beats.next()) writer.add(beat->span, beat->opens == Beat::Opens::shot);
     writer.finish(beats.coverage());

@@ -1,6 +1,7 @@
 #include "timeline/speech.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "base/error.h"
@@ -16,6 +17,11 @@ namespace {
 static_assert(media::audio_sample_rate == models::speech_sample_rate);
 
 using Source = SpeechSettings::Source;
+
+class UnreadableSound : public Error {
+ public:
+  explicit UnreadableSound(const Error& cause) : Error(cause) {}
+};
 
 // Changes when a subtitle file that could be chosen is added, edited or taken away.
 std::string subtitle_recipe(const SpeechSettings& settings, const Video& video) {
@@ -69,17 +75,21 @@ auto reading_sound(const Read& read) try {
   throw;
 }
 
-void transcribe_rest(const Context& context, const Video& video, store::Track& track) {
+void transcribe_rest(const Context& context, const Video& video, const Range& range, store::Track& track) {
   const SpeechSettings& settings = context.settings.speech;
-  const double from = track.until;
+  const double from = std::max(track.until, range.start);
   auto reader = reading_sound([&] { return media::AudioReader(video.path, from, context.observer); });
   auto& transcriber = context.models.get<models::Transcriber>(context.settings.models.transcriber, context.observer);
   DamageNews news;
-  Progress progress{"Listening to " + video.path.filename().string(), from, video.duration, Progress::Unit::seconds};
+  Progress progress{"Listening to " + video.path.filename().string(), from, std::min(range.end, video.duration),
+                    Progress::Unit::seconds};
+  double samples_left = std::max(0.0, std::round((range.end - from) * media::audio_sample_rate));
 
   const auto read = [&](std::span<float> samples) {
     context.observer.throw_if_cancelled();
+    samples = samples.first(static_cast<std::size_t>(std::min<double>(samples.size(), samples_left)));
     const std::size_t count = reading_sound([&] { return reader.read(samples); });
+    samples_left -= static_cast<double>(count);
     context.store.add_damage(track, news.take(reader.coverage()));
     progress.done = std::min(progress.total, progress.done + static_cast<double>(count) / media::audio_sample_rate);
     context.observer.report(progress);
@@ -99,23 +109,27 @@ void transcribe_rest(const Context& context, const Video& video, store::Track& t
   context.store.save(track);
 }
 
-Speech from_sound(const Context& context, const Video& video) {
+// A range is cut from the whole video's transcript if that is finished.
+std::string sound_recipe(const Context& context, const Video& video, const Range& range) {
   const SpeechSettings& settings = context.settings.speech;
   const std::string& model = context.settings.models.transcriber;
-  const std::string recipe =
+  const std::string whole =
       std::format("{}; voice detection {}; {}", context.models.identity<models::Transcriber>(model, context.observer),
                   settings.detect_voice, settings.language);
-  auto [track, lock] = claim(context, video, store::Track::Kind::speech, recipe);
-  if (!track.finished) transcribe_rest(context, video, track);
-  return {context.store.segments(track), Speech::Source::transcriber, model, track.language,
-          sound_flaws(context, video, track)};
+  return context.store.track(video.stored, store::Track::Kind::speech, whole).finished ? whole : whole + range.recipe();
 }
 
-}  // namespace
+Speech from_sound(const Context& context, const Video& video, const Range& range) {
+  auto [track, lock] = claim(context, video, store::Track::Kind::speech, sound_recipe(context, video, range));
+  if (!track.finished) transcribe_rest(context, video, range, track);
+  return {context.store.segments(track), Speech::Source::transcriber, context.settings.models.transcriber,
+          track.language, sound_flaws(context, video, track, range)};
+}
 
-Speech speech_of(const Context& context, const Video& video) {
+// Nothing if it is for the transcriber to say.
+std::optional<Speech> without_listening(const Context& context, const Video& video) {
   const SpeechSettings& settings = context.settings.speech;
-  if (settings.source == Source::none) return {};
+  if (settings.source == Source::none) return Speech{};
   if (settings.source == Source::subtitles || !settings.subtitle_track.empty()) {
     Speech speech = from_subtitles(context, video);
     if (speech.source == Speech::Source::none) {
@@ -126,7 +140,34 @@ Speech speech_of(const Context& context, const Video& video) {
   if (settings.source == Source::automatic) {
     if (Speech speech = from_subtitles_if_readable(context, video); !speech.segments.empty()) return speech;
   }
-  return video.has_audio ? from_sound(context, video) : Speech{};
+  return video.has_audio ? std::nullopt : std::optional(Speech{});
+}
+
+Speech speech_in(const Context& context, const Video& video, const Range& range) {
+  std::optional<Speech> speech = without_listening(context, video);
+  if (!speech) speech = from_sound(context, video, range);
+  speech->segments = range.clip(std::move(speech->segments));
+  return *std::move(speech);
+}
+
+}  // namespace
+
+Speech speech_of(const Context& context, const Video& video) {
+  return speech_in(context, video, range_of(context.settings, video));
+}
+
+Speech speech_or_flaw(const Context& context, const Video& video, const Range& range) try {
+  return speech_in(context, video, range);
+} catch (const UnreadableSound& error) {
+  if (!video.picture_end) throw;
+  return {.flaws = {{range.clip({0, video.duration})}, error.what()}};
+}
+
+double seconds_unheard(const Context& context, const Video& video, const Range& range) {
+  if (without_listening(context, video)) return 0;
+  const store::Track track =
+      context.store.track(video.stored, store::Track::Kind::speech, sound_recipe(context, video, range));
+  return track.finished ? 0 : range.clip({track.until, std::max(track.until, video.duration)}).length();
 }
 
 }  // namespace vidask::timeline

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "timeline/video.h"
+#include "timeline/range.h"
 
 namespace vidask::timeline {
 
@@ -17,11 +17,12 @@ struct Speech {
   Flaws flaws;
 };
 
-class UnreadableSound : public Error {
- public:
-  explicit UnreadableSound(const Error& cause) : Error(cause) {}
-};
-
+// Of the settings' range.
 Speech speech_of(const Context& context, const Video& video);
+// Sound that cannot be decoded is only a flaw, unless the file has nothing else.
+Speech speech_or_flaw(const Context& context, const Video& video, const Range& range);
+
+// How much of the range the transcriber would have to hear.
+double seconds_unheard(const Context& context, const Video& video, const Range& range);
 
 }  // namespace vidask::timeline

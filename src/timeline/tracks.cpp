@@ -8,12 +8,15 @@
 namespace vidask::timeline {
 namespace {
 
-Flaws flaws_of(const Context& context, const store::Track& track, const std::string& stream, double expected_end) {
-  media::Coverage coverage{.span = {0, track.until}, .truncated = track.cut_short};
-  for (const TimeSpan& span : context.store.damage(track)) coverage.add_damage(span);
+Flaws flaws_of(const Context& context, const store::Track& track, const Range& range, const std::string& stream,
+               double expected_end) {
+  media::Coverage coverage{.span = {0, track.until}, .truncated = track.cut_short && track.until < range.end};
+  for (const TimeSpan& span : context.store.damage(track)) {
+    if (range.overlaps(span)) coverage.add_damage(span);
+  }
   if (!coverage.partial()) return {};
   Flaws flaws{coverage.damaged, stream + " " + coverage.describe()};
-  if (track.cut_short) flaws.spans.push_back({track.until, std::max(track.until, expected_end)});
+  if (coverage.truncated) flaws.spans.push_back(range.clip({track.until, std::max(track.until, expected_end)}));
   return flaws;
 }
 
@@ -47,12 +50,12 @@ void mark_finished(store::Track& track, const media::Coverage& coverage) {
   track.cut_short = coverage.truncated;
 }
 
-Flaws picture_flaws(const Context& context, const Video& video, const store::Track& track) {
-  return flaws_of(context, track, "picture", video.picture_end.value_or(0));
+Flaws picture_flaws(const Context& context, const Video& video, const store::Track& track, const Range& range) {
+  return flaws_of(context, track, range, "picture", video.picture_end.value_or(0));
 }
 
-Flaws sound_flaws(const Context& context, const Video& video, const store::Track& track) {
-  return flaws_of(context, track, "sound", video.duration);
+Flaws sound_flaws(const Context& context, const Video& video, const store::Track& track, const Range& range) {
+  return flaws_of(context, track, range, "sound", video.duration);
 }
 
 void require_picture(const Video& video) {

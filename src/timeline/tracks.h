@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "media/coverage.h"
-#include "timeline/video.h"
+#include "timeline/range.h"
 
 namespace vidask::timeline {
 
@@ -31,8 +31,8 @@ class DamageNews {
 // Changes `track` only; the caller saves it.
 void mark_finished(store::Track& track, const media::Coverage& coverage);
 
-Flaws picture_flaws(const Context& context, const Video& video, const store::Track& track);
-Flaws sound_flaws(const Context& context, const Video& video, const store::Track& track);
+Flaws picture_flaws(const Context& context, const Video& video, const store::Track& track, const Range& range = {});
+Flaws sound_flaws(const Context& context, const Video& video, const store::Track& track, const Range& range);
 
 // Throws ErrorCode::bad_input for a file of sound alone.
 void require_picture(const Video& video);
