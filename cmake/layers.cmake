@@ -15,3 +15,16 @@ function(vidask_layer name)
   list(TRANSFORM arg_USES PREPEND vidask_)
   target_link_libraries(vidask_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
 endfunction()
+
+# vidask_embed(LAYER FILE...)
+#
+# Compiles text files in: in the layer's sources, `#include "page.css.inc"` is a string literal that holds page.css.
+function(vidask_embed layer)
+  foreach(file ${ARGN})
+    file(READ ${file} text)
+    cmake_path(GET file FILENAME name)
+    file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "R\"embedded(@text@)embedded\"" @ONLY)
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  target_include_directories(vidask_${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

@@ -8,3 +8,4 @@ find_library(iconv_library iconv REQUIRED)
 vidask_layer(formats USES base LIBRARIES OpenSSL::Crypto PkgConfig::xxhash simdjson::simdjson
   PkgConfig::uchardet ${iconv_library})
 target_link_libraries(vidask_formats PUBLIC nlohmann_json::nlohmann_json)
+vidask_embed(formats page.css)
