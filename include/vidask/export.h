@@ -32,5 +32,6 @@ std::string to_csv(const std::vector<VideoComplexity>& videos);
 std::string_view name_of(Status status);
 std::string_view name_of(Evidence::Source source);
 std::string_view name_of(Strategy strategy);
+std::string_view name_of(Answer::Reading reading);
 
 }  // namespace vidask

@@ -21,6 +21,7 @@ double share_outside(TimeSpan span, TimeSpan window) {
 }
 
 double similarity(const Passage& passage, const Support& support) {
+  if (passage.meaning.empty()) return 0;
   return answer_share * models::cosine(passage.meaning, support.answer) +
          (1 - answer_share) * models::cosine(passage.meaning, support.question);
 }
@@ -32,6 +33,7 @@ std::vector<Evidence> find_evidence(const Material& material, const Shown& shown
   std::vector<Evidence> found;
   for (const std::size_t i : shown.captions) {
     const Passage& caption = material.captions[i];
+    if (caption.text.empty() && support.attention.empty()) continue;  // Nothing tells this frame from the others.
     Evidence& evidence = found.emplace_back(caption.span.start, caption.span.end, Evidence::Source::caption,
                                             caption.text, caption.frame_time, similarity(caption, support));
     const std::size_t place = std::ranges::find(support.frames, i) - support.frames.begin();
@@ -54,6 +56,22 @@ std::vector<Evidence> find_evidence(const Material& material, const Shown& shown
   found.resize(std::min(found.size(), count));
   while (!found.empty() && found.back().score < found.front().score - furthest_behind) found.pop_back();
   return found;
+}
+
+void add_evidence(Desk& desk, const Shown& shown, std::optional<TimeSpan> window) {
+  Answer& answer = desk.answer;
+  answer.captions_shown = desk.frames_seen.empty() ? std::ssize(shown.captions) : 0;
+  answer.speech_lines_shown = std::ssize(shown.speech);
+  if (desk.options.evidence == 0 || answer.reading != Answer::Reading::answered) return;
+
+  Support support{.frames = desk.frames_seen, .attention = desk.attention, .window = window};
+  const auto has_text = [&](std::size_t i) { return !desk.material.captions[i].text.empty(); };
+  if (!shown.speech.empty() || std::ranges::any_of(shown.captions, has_text)) {
+    const std::vector<models::Embedding> meanings = desk.models.encoder().embed({{desk.question.text, answer.text}});
+    support.question = meanings.front();
+    support.answer = meanings.back();
+  }
+  answer.evidence = find_evidence(desk.material, shown, support, desk.options.evidence);
 }
 
 }  // namespace vidask::answer

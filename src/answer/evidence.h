@@ -3,8 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "answer/material.h"
-#include "answer/prompt.h"
+#include "answer/desk.h"
 #include "vidask/answer.h"
 
 namespace vidask::answer {
@@ -21,5 +20,8 @@ struct Support {
 // At most `count` of the passages that were shown, best first. Those far behind the best are left out.
 std::vector<Evidence> find_evidence(const Material& material, const Shown& shown, const Support& support,
                                     std::size_t count);
+
+// Records what the desk's answer was shown, and finds its evidence there.
+void add_evidence(Desk& desk, const Shown& shown, std::optional<TimeSpan> window = {});
 
 }  // namespace vidask::answer

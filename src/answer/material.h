@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,7 @@ namespace vidask::answer {
 struct Passage {
   TimeSpan span;
   std::string text;
-  models::Embedding meaning;  // Of the text.
+  models::Embedding meaning;  // Of the text. Empty when nothing will search for it.
   double frame_time = 0;      // For a caption, the frame that stands for it.
 };
 
@@ -25,9 +26,11 @@ using Picks = std::vector<std::size_t>;
 // All that a question can draw on. Passages are in order of time.
 struct Material {
   double duration = 0;
-  std::vector<Passage> captions;
+  std::vector<Passage> captions;  // With no text, where only their frames are wanted.
   std::vector<Passage> speech;
-  // The frames at these times, as the answering model encodes them.
+  std::string subject;                     // The video's content hash; empty when there is no file.
+  std::optional<models::WholeVideo> file;  // Nothing when there is no file.
+  // The frames at these times, as the answering model encodes them. Empty when there is no file.
   std::function<std::vector<models::EncodedImage>(const std::vector<double>& times)> images;
 };
 

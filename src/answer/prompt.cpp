@@ -9,9 +9,12 @@
 
 #include "base/error.h"
 #include "formats/json.h"
+#include "formats/text_encoding.h"
 
 namespace vidask::answer {
 namespace {
+
+constexpr std::size_t max_template_bytes = 1 << 20;
 
 // In rendered text, a pair of these holds the number of the caption whose frame goes there.
 constexpr char image_mark = '\x1f';
@@ -22,63 +25,130 @@ std::string one_line(std::string text) {
   return text;
 }
 
-Json passage_data(const Passage& passage, double time) {
-  return {{"time", clock_text(time)}, {"text", one_line(passage.text)}};
+Json notes_data(const std::vector<Segment>& notes) {
+  Json data = Json::array();
+  for (const Segment& note : notes) {
+    data.push_back({{"time", clock_text(note.start)}, {"end", clock_text(note.end)}, {"text", one_line(note.text)}});
+  }
+  return data;
 }
 
-Json prompt_data(const Material& material, const Shown& shown, const Question& question) {
+Json question_data(const Question& question) {
   Json data = {{"question", one_line(question.text)},
-               {"duration", std::lround(material.duration)},
                {"options", Json::array()},
-               {"captions", Json::array()},
-               {"speech", Json::array()}};
+               {"hints", Json::array()},
+               {"earlier", Json::array()}};
   char letter = 'A';
   for (const std::string& option : question.options) {
     data["options"].push_back({{"letter", std::string(1, letter++)}, {"text", one_line(option)}});
   }
-  for (const std::size_t i : shown.captions) {
-    Json caption = passage_data(material.captions[i], material.captions[i].frame_time);
-    caption["image"] = image_mark + std::to_string(i) + image_mark;
-    data["captions"].push_back(std::move(caption));
+  for (const std::string& hint : question.hints) data["hints"].push_back(one_line(hint));
+  for (const Question::Turn& turn : question.earlier) {
+    data["earlier"].push_back({{"question", one_line(turn.question)}, {"answer", one_line(turn.answer)}});
   }
-  for (const std::size_t i : shown.speech) {
-    data["speech"].push_back(passage_data(material.speech[i], material.speech[i].span.start));
+  return data;
+}
+
+// Ego4D's narrations, and captioners trained on them, say who acts with these marks.
+bool has_ego4d_marks(const Material& material) {
+  return std::ranges::any_of(material.captions, [](const Passage& caption) { return caption.text.starts_with("#C "); });
+}
+
+Json prompt_data(const Script& script, const Material& material, const Question& question) {
+  Json data = question_data(question);
+  data.update({{"duration", std::lround(material.duration)},
+               {"ego4d_marks", has_ego4d_marks(material)},
+               {"method", "direct"},
+               {"captions", Json::array()},
+               {"speech", Json::array()},
+               {"notes", notes_data(script.shown.notes)},
+               {"examples", Json::array()}});
+  for (const std::size_t i : script.shown.captions) {
+    const Passage& caption = material.captions[i];
+    data["captions"].push_back({{"time", clock_text(caption.frame_time)},
+                                {"text", one_line(caption.text)},
+                                {"image", image_mark + std::to_string(i) + image_mark}});
   }
+  for (const std::size_t i : script.shown.speech) {
+    const Passage& line = material.speech[i];
+    data["speech"].push_back({{"time", clock_text(line.span.start)}, {"text", one_line(line.text)}});
+  }
+  for (const SolvedExample& example : script.examples) {
+    Json solved = question_data(example.question);
+    solved.update({{"answer", one_line(example.answer)}, {"notes", notes_data(example.notes)}});
+    data["examples"].push_back(std::move(solved));
+  }
+  for (const auto& [name, value] : script.values) data[name] = one_line(value);
   return data;
 }
 
 }  // namespace
 
-struct PromptTemplate::Parsed {
+struct Prompts::Parsed {
   inja::Environment environment;
-  inja::Template body;
+  std::map<std::string, inja::Template> templates;
 };
 
-PromptTemplate::PromptTemplate(std::string_view text, std::string name)
-    : parsed_(std::make_unique<Parsed>()), name_(std::move(name)) {
-  parsed_->environment.set_search_included_templates_in_files(false);
-  parsed_->environment.set_trim_blocks(true);
+Prompts::Prompts(const fs::path& users_own) : parsed_(std::make_unique<Parsed>()), texts_(built_in_prompts()) {
+  if (fs::is_directory(users_own)) {
+    for (const fs::path& file : fs::directory_iterator(users_own)) {
+      if (file.extension() == ".inja") replace(file.stem().string(), file);
+    }
+    if (users_files_.empty()) fail(ErrorCode::usage, "{} holds no .inja file", users_own.string());
+  } else if (!users_own.empty()) {
+    for (const std::string& name : std::views::keys(texts_)) {
+      if (name.starts_with("answer_")) replace(name, users_own);
+    }
+  }
+
+  inja::Environment& environment = parsed_->environment;
+  environment.set_search_included_templates_in_files(false);
+  environment.set_trim_blocks(true);
   // By default "##" starts a statement, which would break a Markdown heading.
-  parsed_->environment.set_line_statement(std::string(1, image_mark));
-  try {
-    parsed_->body = parsed_->environment.parse(text);
-  } catch (const std::exception& error) {
-    fail(ErrorCode::usage, "{} is not a valid template: {}", name_, error.what());
+  environment.set_line_statement(std::string(1, image_mark));
+  environment.set_include_callback([](const fs::path&, const std::string& missing) -> inja::Template {
+    fail(ErrorCode::usage, "it cannot include \"{}\"", missing);
+  });
+  // Only parts can be included, and a part can include only those before it, so no template reaches itself.
+  for (const bool parts : {true, false}) {
+    for (const auto& [name, text] : texts_) {
+      if (name.starts_with("part_") != parts) continue;
+      try {
+        const inja::Template& parsed = parsed_->templates[name] = environment.parse(text);
+        if (parts) environment.include_template(name, parsed);
+      } catch (const std::exception& error) {
+        fail(ErrorCode::usage, "{} is not a valid template: {}", origin_of(name), error.what());
+      }
+    }
   }
 }
 
-PromptTemplate::PromptTemplate(PromptTemplate&&) noexcept = default;
-PromptTemplate::~PromptTemplate() = default;
+Prompts::Prompts(Prompts&&) noexcept = default;
+Prompts::~Prompts() = default;
 
-Prompt PromptTemplate::fill(const Material& material, const Shown& shown, const Question& question) const {
+void Prompts::replace(const std::string& name, const fs::path& file) {
+  if (!texts_.contains(name)) fail(ErrorCode::usage, "{} is not named after a built-in prompt", file.string());
+  std::string text = to_utf8(read_file(file, max_template_bytes), file.string());
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  std::erase(text, '\r');
+  texts_[name] = std::move(text);
+  users_files_[name] = file.string();
+}
+
+std::string Prompts::origin_of(const std::string& name) const {
+  return users_files_.contains(name) ? users_files_.at(name) : "the prompt " + name;
+}
+
+Prompt Prompts::fill(const Script& script, const Material& material, const Question& question) const {
+  const std::string origin = origin_of(script.prompt);
   std::string text;
   try {
-    text = parsed_->environment.render(parsed_->body, prompt_data(material, shown, question));
+    text = parsed_->environment.render(parsed_->templates.at(script.prompt), prompt_data(script, material, question));
   } catch (const std::exception& error) {
-    fail(ErrorCode::usage, "cannot fill in {}: {}", name_, error.what());
+    fail(ErrorCode::usage, "cannot fill in {}: {}", origin, error.what());
   }
   text.erase(text.find_last_not_of(" \r\n") + 1);
-  if (text.empty()) fail(ErrorCode::usage, "{} gives an empty prompt", name_);
+  if (text.empty()) fail(ErrorCode::usage, "{} gives an empty prompt", origin);
 
   Prompt prompt;
   bool is_image = false;
@@ -86,7 +156,9 @@ Prompt PromptTemplate::fill(const Material& material, const Shown& shown, const 
     if (std::exchange(is_image, !is_image)) {
       std::size_t caption = material.captions.size();
       std::from_chars(piece.data(), piece.data() + piece.size(), caption);
-      if (!std::ranges::binary_search(shown.captions, caption)) fail(ErrorCode::usage, "{} alters an image", name_);
+      if (!std::ranges::binary_search(script.shown.captions, caption)) {
+        fail(ErrorCode::usage, "{} alters an image", origin);
+      }
       prompt.message.parts.emplace_back(models::EncodedImage());
       prompt.frames.push_back(caption);
     } else if (!piece.empty()) {

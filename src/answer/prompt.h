@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
 
 #include "answer/material.h"
+#include "base/files.h"
 #include "vidask/answer.h"
 
 namespace vidask::answer {
@@ -13,6 +15,29 @@ namespace vidask::answer {
 struct Shown {
   Picks captions;
   Picks speech;
+  std::vector<Segment> notes;  // Summaries, or the lines that are to be summarised.
+};
+
+// A solved question, as a prompt shows it.
+struct SolvedExample {
+  Question question;
+  std::string answer;  // A letter, or the words.
+  std::vector<Segment> notes;
+};
+
+// Templates by name.
+using PromptTexts = std::map<std::string, std::string, std::less<>>;
+
+// The files of prompts/.
+PromptTexts built_in_prompts();
+
+// What one request is made from.
+struct Script {
+  std::string prompt;  // The template's name.
+  Shown shown;
+  std::map<std::string, std::string> values;  // More for the template.
+  std::span<const SolvedExample> examples;
+  std::vector<models::Message> turns;  // The conversation after the first message.
 };
 
 struct Prompt {
@@ -20,23 +45,25 @@ struct Prompt {
   Picks frames;             // The caption that each of those images belongs to.
 };
 
-// The text of a file in prompts/.
-std::string_view built_in_prompt(Strategy strategy);
-
-// An inja template. What it is filled with is never read as template.
-class PromptTemplate {
+// The inja templates. What they are filled with is never read as template.
+class Prompts {
  public:
-  // `name` stands for the template in errors.
-  PromptTemplate(std::string_view text, std::string name);
-  PromptTemplate(PromptTemplate&&) noexcept;
-  ~PromptTemplate();
+  // A file replaces every template whose name starts with "answer_". A folder's files replace those of their names.
+  explicit Prompts(const fs::path& users_own = {});
+  Prompts(Prompts&&) noexcept;
+  ~Prompts();
 
-  Prompt fill(const Material& material, const Shown& shown, const Question& question) const;
+  const PromptTexts& texts() const { return texts_; }
+  Prompt fill(const Script& script, const Material& material, const Question& question) const;
 
  private:
+  void replace(const std::string& name, const fs::path& file);
+  std::string origin_of(const std::string& name) const;
+
   struct Parsed;
   std::unique_ptr<Parsed> parsed_;
-  std::string name_;
+  PromptTexts texts_;
+  std::map<std::string, std::string> users_files_;
 };
 
 // "MM:SS", with as many minutes as it takes.

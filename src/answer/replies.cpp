@@ -2,75 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
 
+#include "answer/reply_parser.h"
 #include "base/error.h"
 
 namespace vidask::answer {
 namespace {
 
-// Makes requests that are sure to fit, and fetches each frame once, after that check.
-class RequestMaker {
- public:
-  explicit RequestMaker(const Conversation& conversation) : conversation_(conversation) {}
+using models::ChatRequest;
+using models::Reply;
 
-  // Of the last request.
-  const Picks& frames() const { return frames_; }
+bool weighs_options(const Desk& desk) {
+  return !desk.question.options.empty() && desk.models.chat.abilities().weighs_choices;
+}
 
-  models::ChatRequest make(const Question& question, models::ChatRequest request) {
-    Prompt prompt = conversation_.prompt.fill(conversation_.material, conversation_.shown, question);
-    frames_ = std::move(prompt.frames);
-    request.messages = {std::move(prompt.message)};
-    request.weigh_images &= !frames_.empty();
-    check(request);
-    fetch_frames();
-    auto frame = frames_.begin();
-    for (models::PromptPart& part : request.messages.front().parts) {
-      if (std::holds_alternative<models::EncodedImage>(part)) part = images_.at(*frame++);
-    }
-    return request;
-  }
-
-  std::vector<double> times_of(const Picks& frames) const {
-    std::vector<double> times;
-    for (const std::size_t i : frames) times.push_back(conversation_.material.captions[i].frame_time);
-    return times;
-  }
-
- private:
-  void check(const models::ChatRequest& request) const {
-    const models::ChatModel& model = conversation_.model;
-    if (!frames_.empty() && !model.image_fit()) {
-      fail(ErrorCode::usage, "the model reads only text, so it cannot be shown frames; use --strategy standard");
-    }
-    const int tokens = model.count_tokens(request);
-    if (tokens + request.max_tokens > model.context_tokens()) {
-      fail(ErrorCode::limit,
-           "the prompt has {} tokens and the reply up to {}, but the model holds only {}; shorten the question, or {}",
-           tokens, request.max_tokens, model.context_tokens(), conversation_.way_to_shorten);
-    }
-  }
-
-  void fetch_frames() {
-    Picks lacking = frames_;
-    std::erase_if(lacking, [&](std::size_t i) { return !images_.try_emplace(i).second; });
-    if (lacking.empty()) return;
-    const std::vector<models::EncodedImage> images = conversation_.material.images(times_of(lacking));
-    for (std::size_t i = 0; i < lacking.size(); ++i) images_[lacking[i]] = images[i];
-  }
-
-  const Conversation& conversation_;
-  Picks frames_;
-  std::map<std::size_t, models::EncodedImage> images_;
-};
-
-Response response_of(const RequestMaker& maker, const models::Reply& reply) {
-  return {{.frames_shown = maker.times_of(maker.frames()),
-           .prompt_tokens = reply.prompt_tokens,
-           .reply_tokens = reply.reply_tokens},
-          maker.frames(),
-          reply.image_weights};
+std::size_t option_orders(const AnswerOptions& options) {
+  if (options.option_orders > 0) return options.option_orders;
+  return options.strategy == Strategy::automatic ? AnswerOptions().option_orders : 1;
 }
 
 std::vector<double> softmax(std::vector<double> values) {
@@ -83,39 +32,63 @@ std::vector<double> softmax(std::vector<double> values) {
 
 }  // namespace
 
-Response write_reply(const Conversation& conversation, const Question& question, int max_tokens,
-                     const Observer& observer) {
-  RequestMaker maker(conversation);
-  models::ChatRequest request = maker.make(question, {.max_tokens = max_tokens, .weigh_images = true});
-  for (const float temperature : {0.0F, 0.7F, 1.0F}) {
-    observer.throw_if_cancelled();
-    request.sampling.temperature = temperature;
-    const models::Reply reply = conversation.model.reply_to(request);
-    if (reply.text.empty() || reply.finish == models::Reply::Finish::loop) continue;
-    Response response = response_of(maker, reply);
-    response.answer.text = reply.text;
-    response.answer.cut_short = reply.finish == models::Reply::Finish::length;
-    return response;
+Task<std::vector<Reply>> write_all(Desk& desk, std::vector<ChatRequest> requests, std::string purpose, TextSink sink) {
+  std::vector<Reply> replies(requests.size());
+  Picks open(requests.size());
+  std::iota(open.begin(), open.end(), 0);
+  for (int attempt = 0; !open.empty(); ++attempt) {
+    if (attempt == 3) fail(ErrorCode::bad_input, "in three tries the model gave no reply, or only repeated itself");
+    std::vector<ChatRequest> batch;
+    for (const std::size_t i : open) {
+      models::Sampling& sampling = batch.emplace_back(requests[i]).sampling;
+      if (attempt == 0) continue;
+      sampling.temperature = std::max(sampling.temperature, attempt == 1 ? 0.7F : 1.0F);
+      sampling.seed += attempt << 20;
+    }
+    std::vector<Reply> given = co_await desk.ask(std::move(batch), sink);
+    for (std::size_t i = 0; i < open.size(); ++i) replies[open[i]] = std::move(given[i]);
+    std::erase_if(open,
+                  [&](std::size_t i) { return !replies[i].text.empty() && replies[i].finish != Reply::Finish::loop; });
   }
-  fail(ErrorCode::bad_input, "in three tries the model gave no reply, or only repeated itself");
+  for (const Reply& reply : replies) {
+    desk.answer.replies.push_back({purpose, reply.text, reply.finish == Reply::Finish::length});
+  }
+  co_return replies;
 }
 
-Response choose_option(const Conversation& conversation, const Question& question, std::size_t orders) {
-  const std::size_t count = question.options.size();
+Task<Reply> write(Desk& desk, const Script& script, int max_tokens, std::string purpose) {
+  std::vector requests(1, desk.request(script, writing_settings(desk, max_tokens)));
+  std::vector<Reply> replies = co_await write_all(desk, std::move(requests), std::move(purpose));
+  co_return std::move(replies.front());
+}
+
+ChatRequest writing_settings(const Desk& desk, int max_tokens) {
+  return {.max_tokens = max_tokens,
+          .sampling = {.temperature = static_cast<float>(desk.options.temperature),
+                       .seed = static_cast<std::uint64_t>(desk.options.seed) << 32}};
+}
+
+ChatRequest answering_settings(const Desk& desk) {
+  if (!weighs_options(desk)) return writing_settings(desk, desk.options.max_tokens);
+  ChatRequest letters{.reply_prefix = "Answer:", .max_tokens = 1};
+  for (std::size_t i = 0; i < desk.question.options.size(); ++i) {
+    letters.choices.push_back({' ', static_cast<char>('A' + i)});
+  }
+  return letters;
+}
+
+Task<std::vector<double>> weigh_options(Desk& desk, const Script& script, std::size_t orders) {
+  const std::size_t count = desk.question.options.size();
   orders = std::min(orders, count);
   const auto shift = [&](std::size_t order) { return order * count / orders; };
 
-  // Images are not weighed: a letter's attention follows their place in the prompt, and not what they show.
-  models::ChatRequest letters{.reply_prefix = "Answer:", .max_tokens = 1};
-  for (std::size_t i = 0; i < count; ++i) letters.choices.push_back({' ', static_cast<char>('A' + i)});
-  RequestMaker maker(conversation);
-  std::vector<models::ChatRequest> requests;
+  std::vector<ChatRequest> requests;
   for (std::size_t order = 0; order < orders; ++order) {
-    Question rotated = question;
+    Question rotated = desk.question;
     std::ranges::rotate(rotated.options, rotated.options.begin() + shift(order));
-    requests.push_back(maker.make(rotated, letters));
+    requests.push_back(desk.request(script, rotated, answering_settings(desk)));
   }
-  const std::vector<models::Reply> replies = conversation.model.reply_to_all(std::move(requests));
+  const std::vector<Reply> replies = co_await desk.ask(std::move(requests));
 
   std::vector<double> mean_logs(count);
   for (std::size_t order = 0; order < orders; ++order) {
@@ -123,12 +96,57 @@ Response choose_option(const Conversation& conversation, const Question& questio
       mean_logs[(letter + shift(order)) % count] += replies[order].choice_log_probabilities.at(letter) / orders;
     }
   }
-  Response response = response_of(maker, replies.back());
-  const int choice = std::ranges::max_element(mean_logs) - mean_logs.begin();
-  response.answer.choice = choice;
-  response.answer.text = question.options[choice];
-  response.answer.option_probabilities = softmax(std::move(mean_logs));
-  return response;
+  co_return mean_logs;
+}
+
+void take_likeliest(Desk& desk, std::vector<double> log_probabilities) {
+  Answer& answer = desk.answer;
+  const int choice = std::ranges::max_element(log_probabilities) - log_probabilities.begin();
+  answer.reading = Answer::Reading::answered;
+  answer.choice = choice;
+  answer.text = desk.question.options[choice];
+  answer.reply = std::string(1, static_cast<char>('A' + choice));
+  answer.option_probabilities = softmax(std::move(log_probabilities));
+}
+
+void take_reply(Desk& desk, const Reply& reply) {
+  Answer& answer = desk.answer;
+  answer.reply = reply.text;
+  answer.text = without_reasoning(reply.text);
+  answer.cut_short = reply.finish == Reply::Finish::length;
+  desk.attention = reply.image_weights;
+  if (desk.question.options.empty()) return;
+
+  const ParsedChoice parsed = parse_choice(reply.text, desk.question.options);
+  answer.choice = parsed.choice;
+  if (parsed.choice) answer.text = desk.question.options[*parsed.choice];
+  answer.cut_short &= !parsed.choice;
+  answer.reading = parsed.choice                                ? Answer::Reading::answered
+                   : parsed.kind == ParsedChoice::Kind::refused ? Answer::Reading::refused
+                                                                : Answer::Reading::unparsed;
+}
+
+Task<> conclude(Desk& desk, const Script& script) {
+  if (weighs_options(desk)) {
+    // What the model has said so far may name letters, so then they cannot move.
+    const std::size_t orders = script.turns.empty() ? option_orders(desk.options) : 1;
+    take_likeliest(desk, co_await weigh_options(desk, script, orders));
+    co_return {};
+  }
+  ChatRequest settings = answering_settings(desk);
+  // Only for words: a letter's attention follows the images' places in the prompt, and not what they show.
+  settings.weigh_images = desk.question.options.empty();
+  const TextSink sink = desk.question.options.empty() ? desk.on_text : nullptr;
+  std::vector requests(1, desk.request(script, std::move(settings)));
+  const std::vector<Reply> replies = co_await write_all(desk, std::move(requests), "answer", sink);
+  take_reply(desk, replies.front());
+  co_return {};
+}
+
+Script continued(const Desk& desk, Script script, const std::string& reply, const Script& prompt) {
+  script.turns.push_back({models::Message::Role::assistant, {reply}});
+  script.turns.push_back(desk.prompts.fill(prompt, desk.material, desk.question).message);
+  return script;
 }
 
 }  // namespace vidask::answer

@@ -1,34 +1,33 @@
 #pragma once
 
-#include <string_view>
+#include <string>
 #include <vector>
 
-#include "answer/prompt.h"
-#include "vidask/observer.h"
+#include "answer/desk.h"
 
 namespace vidask::answer {
 
-// A model, and what it is shown before a question.
-struct Conversation {
-  models::ChatModel& model;
-  const PromptTemplate& prompt;
-  const Material& material;
-  const Shown& shown;
-  std::string_view way_to_shorten;  // For the error when the prompt does not fit.
-};
+// The replies, in order, each recorded under `purpose`. An empty or looping one is tried again with other sampling,
+// and is never given.
+Task<std::vector<models::Reply>> write_all(Desk& desk, std::vector<models::ChatRequest> requests, std::string purpose,
+                                           TextSink sink = {});
+Task<models::Reply> write(Desk& desk, const Script& script, int max_tokens, std::string purpose);
 
-struct Response {
-  Answer answer;                 // With no evidence yet.
-  Picks frames;                  // The captions whose frames the prompt held, in its order.
-  std::vector<float> attention;  // The share that each of them got; empty if the model does not tell.
-};
+// At the options' temperature and seed.
+models::ChatRequest writing_settings(const Desk& desk, int max_tokens);
+// For the request that gives the answer. A model that weighs choices is held to the options' letters.
+models::ChatRequest answering_settings(const Desk& desk);
 
-// An empty or looping reply is tried again, and is never the answer.
-Response write_reply(const Conversation& conversation, const Question& question, int max_tokens,
-                     const Observer& observer);
+// Each option's log-probability, from a model that weighs choices. It is the mean over up to `orders` rotations of the
+// options: small models favour some letters, and rotations share the prompt up to the options, so they cost little.
+Task<std::vector<double>> weigh_options(Desk& desk, const Script& script, std::size_t orders);
 
-// Reads the letters' probabilities with the options in up to `orders` rotations, and averages their logarithms. Small
-// models favour some letters; the rotations share all of the prompt up to the options, so they cost little.
-Response choose_option(const Conversation& conversation, const Question& question, std::size_t orders);
+// Each of these sets the desk's answer: from scores like those above, from a reply, and by asking for one.
+void take_likeliest(Desk& desk, std::vector<double> log_probabilities);
+void take_reply(Desk& desk, const models::Reply& reply);
+Task<> conclude(Desk& desk, const Script& script);
+
+// The script after the model has said `reply` and the user has answered with the template `prompt`.
+Script continued(const Desk& desk, Script script, const std::string& reply, const Script& prompt);
 
 }  // namespace vidask::answer

@@ -1,6 +1,6 @@
 #include "vidask/engine.h"
 
-#include "answer/answerer.h"
+#include "answer/gather.h"
 #include "api/engine_state.h"
 #include "api/inputs.h"
 #include "api/option_makers.h"
@@ -10,47 +10,15 @@
 #include "timeline/complexity.h"
 #include "timeline/fail_alone.h"
 #include "timeline/index.h"
-#include "timeline/recall.h"
 #include "timeline/shots.h"
 
 namespace vidask {
 namespace {
 
-Outcome outcome_of(const fs::path& path, const timeline::Flaws& flaws) {
-  return {path, flaws.any() ? Status::partial : Status::ok, flaws.description, flaws.spans};
-}
-
 Outcome failure(const fs::path& path, std::string problem) { return {path, Status::failed, std::move(problem)}; }
-
-Skipped skipped_of(const timeline::Unseen& unseen) { return {unseen.moments, unseen.shots, unseen.spans}; }
 
 bool has_media_extension(const fs::path& path) {
   return media::has_video_extension(path) || media::has_audio_extension(path);
-}
-
-// For a model that is needed only after long work, which a mistyped name should not have to wait for.
-template <class Model>
-void check_name(const timeline::Context& context, const std::string& name) {
-  context.models.identity<Model>(name, context.observer);
-}
-
-// Without its images. The passages' vectors are computed and stored if they are new.
-answer::Material material_of(const timeline::Context& context, const timeline::Timeline& line) {
-  std::vector<std::string> texts;
-  texts.reserve(line.captions.moments.size() + line.speech.segments.size());
-  for (const timeline::CaptionedMoment& moment : line.captions.moments) texts.push_back(moment.text);
-  for (const Segment& said : line.speech.segments) texts.push_back(said.text);
-  std::vector<models::Embedding> vectors = timeline::text_vectors(context, line.video, texts);
-
-  answer::Material material{.duration = line.video.duration};
-  auto vector = std::make_move_iterator(vectors.begin());
-  for (const timeline::CaptionedMoment& moment : line.captions.moments) {
-    material.captions.push_back({moment.span, moment.text, *vector++, moment.frames[moment.frames.size() / 2]});
-  }
-  for (const Segment& said : line.speech.segments) {
-    material.speech.push_back({{said.start, said.end}, said.text, *vector++});
-  }
-  return material;
 }
 
 IndexedVideo finish_index(const timeline::Context& context, const timeline::IndexResult& result) {
@@ -59,7 +27,7 @@ IndexedVideo finish_index(const timeline::Context& context, const timeline::Inde
   const Stopwatch text_watch;
   // Done now, so that the first question is as quick as the second.
   if (!result.error) {
-    const auto error = timeline::fail_alone([&] { material_of(context, timeline_of(context, result.path)); });
+    const auto error = timeline::fail_alone([&] { answer::gather(context, result.path, {}); });
     if (error) video.outcome = failure(result.path, error->what());
   }
   const double text_seconds = text_watch.seconds();
@@ -81,36 +49,6 @@ const char* source_name(timeline::Speech::Source source) {
 }
 
 }  // namespace
-
-AskResult Engine::ask(const Path& video, const Question& question, const AskOptions& options,
-                      const Observer& observer) {
-  api::check_ranges(options, ask_options);
-  const answer::Answerer answerer(question, options.answer);
-  Settings settings = options.timeline;
-  if (!answerer.may_use_speech()) settings.speech = {.source = SpeechSettings::Source::none};
-
-  const Stopwatch watch;
-  const timeline::Context context = state_->context(settings, observer);
-  const std::string& llm = settings.models.llm;
-  check_name<models::ChatModel>(context, llm);
-  check_name<models::TextEncoder>(context, settings.models.text_encoder);
-  timeline::Timeline line = timeline::timeline_of(context, video);
-  answer::Material material = material_of(context, line);
-  material.images = [&](const std::vector<double>& times) { return encoded_frames(context, line.video, llm, times); };
-  const double indexed = watch.seconds();
-
-  auto& model = context.models.get<models::ChatModel>(llm, observer);
-  auto& encoder = context.models.get<models::TextEncoder>(settings.models.text_encoder, observer);
-  const double loaded = watch.seconds();
-
-  Answer answer = answerer.answer(material, model, encoder, observer);
-  const double total = watch.seconds();
-  line.captions.flaws.add(line.speech.flaws);
-  return {outcome_of(video, line.captions.flaws),
-          std::move(answer),
-          skipped_of(line.captions.unseen),
-          {{"index", indexed}, {"load", loaded - indexed}, {"answer", total - loaded}, {"total", total}}};
-}
 
 std::vector<IndexedVideo> Engine::index(const std::vector<Path>& paths, const Settings& settings,
                                         const Observer& observer) {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "timeline/context.h"
+#include "timeline/captions.h"
 #include "vidask/engine.h"
 
 namespace vidask {
@@ -25,5 +25,17 @@ class Engine::State {
   std::optional<timeline::ModelShelf> models_;  // After the pool, which its models use.
   std::optional<store::Store> store_;
 };
+
+inline Outcome outcome_of(const fs::path& path, const timeline::Flaws& flaws) {
+  return {path, flaws.any() ? Status::partial : Status::ok, flaws.description, flaws.spans};
+}
+
+inline Skipped skipped_of(const timeline::Unseen& unseen) { return {unseen.moments, unseen.shots, unseen.spans}; }
+
+// For a model that is needed only after long work, which a mistyped name should not have to wait for.
+template <class Model>
+void check_name(const timeline::Context& context, const std::string& name) {
+  context.models.identity<Model>(name, context.observer);
+}
 
 }  // namespace vidask

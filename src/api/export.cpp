@@ -52,16 +52,32 @@ Json json_of(const VideoComplexity& video) {
 }  // namespace
 
 std::string_view name_of(Status status) { return name_at(status, "ok", "partial", "failed"); }
-std::string_view name_of(Evidence::Source source) { return name_at(source, "frame", "caption", "speech"); }
-std::string_view name_of(Strategy strategy) { return name_at(strategy, "auto", "frames", "standard"); }
+std::string_view name_of(Evidence::Source source) {
+  return name_at(source, "frame", "caption", "speech", "screen_text", "model");
+}
+std::string_view name_of(Strategy strategy) {
+  return name_at(strategy, "auto", "frames", "standard", "summary", "cot", "plan-and-solve", "self-consistency",
+                 "blind", "video");
+}
+std::string_view name_of(Answer::Reading reading) {
+  return name_at(reading, "answered", "unparsed", "refused", "not_shown");
+}
 
 std::string to_json(const AskResult& result) {
   const Answer& answer = result.answer;
   const Json shown = {{"frames", answer.frames_shown},
                       {"captions", answer.captions_shown},
-                      {"speech_lines", answer.speech_lines_shown}};
+                      {"speech_lines", answer.speech_lines_shown},
+                      {"summary_levels", answer.summary_levels}};
+  Json replies = Json::array();
+  for (const Answer::Round& round : answer.replies) {
+    replies.push_back({{"purpose", round.purpose}, {"text", round.text}, {"cut_short", round.cut_short}});
+  }
   return document(with_outcome(result.outcome, {{"answer", answer.text},
+                                                {"reading", name_of(answer.reading)},
                                                 {"choice", or_null(answer.choice)},
+                                                {"span", answer.span ? json_of(*answer.span) : Json()},
+                                                {"replies", replies},
                                                 {"probabilities", answer.option_probabilities},
                                                 {"cut_short", answer.cut_short},
                                                 {"evidence", array_of(answer.evidence)},

@@ -101,28 +101,6 @@ OptionTable index_options(Settings& settings) {
          OptionTable{text("text-encoder", "The model that matches questions to text", settings.models.text_encoder)};
 }
 
-OptionTable ask_options(AskOptions& options) {
-  AnswerOptions& answer = options.answer;
-  std::vector<std::string> strategies;
-  for (const Strategy strategy : {Strategy::automatic, Strategy::frames, Strategy::standard}) {
-    strategies.emplace_back(name_of(strategy));
-  }
-  const OptionTable own = {
-      choice("strategy", "Show picked frames and speech, or all captions; auto shows frames if the model can see",
-             answer.strategy, strategies),
-      integer("frames", "The most frames to show", answer.frames, {1, 1024}),
-      integer("speech-lines", "The most lines of speech to show", answer.speech_lines, {0, 1e5}),
-      integer("caption-every", "Standard: show every Nth caption", answer.caption_every, {1, 1e6}),
-      integer("option-orders", "Ask with the options in up to this many orders, to cancel a liking for one letter",
-              answer.option_orders, {1, max_choices}),
-      integer("evidence", "The most moments to give as evidence", answer.evidence, {0, 1000}),
-      integer("max-tokens", "The most tokens in an answer", answer.max_tokens, {1, 1e5}),
-      path("prompt", "A template file to use in place of the built-in prompt", answer.prompt),
-  };
-  return own + index_options(options.timeline) +
-         OptionTable{text("llm", "The model that answers", options.timeline.models.llm)};
-}
-
 OptionTable frame_options(FrameOptions& options) {
   return {
       times("at", "The frames on screen at these times, such as 2.5,1:30", options.at, {0, media::max_duration}),

@@ -75,6 +75,20 @@ store::Track caption_track(const Context& context, const Video& video) {
                                  "; " + caption_recipe(settings.captions));
 }
 
+std::unique_ptr<MomentSource> planner(const Context& context, const Video& video, const Portion& portion,
+                                      store::Track& plan, Timings& timings) {
+  if (portion.glances.count > 0) return plan_glances(context, video, portion, plan);
+  return is_dense(context) ? plan_densely(context, video, portion.range, plan)
+                           : plan_adaptively(context, video, portion.range, plan, timings);
+}
+
+void finish_plan(const Context& context, const Video& video, const Portion& portion, store::Track& plan,
+                 Timings& timings) {
+  if (plan.finished) return;
+  for (const auto source = planner(context, video, portion, plan, timings); source->next();) {
+  }
+}
+
 }  // namespace
 
 void check_clip_overlap(const SamplingSettings& sampling) {
@@ -111,6 +125,13 @@ Backlog backlog_of(const Context& context, const Video& video, const Portion& po
   const auto lacking = uncaptioned(context, caption_track(context, video), planned_moments(context, plan, portion));
   const double end = std::max(plan.until, *video.picture_end);
   return {plan.finished ? 0 : portion.range.clip({plan.until, end}).length(), static_cast<int>(lacking.size())};
+}
+
+std::vector<store::Moment> plan_of(const Context& context, const Video& video, const Portion& portion) {
+  Claim plan = claim(context, video, Kind::plan, plan_recipe(context, video, portion));
+  Timings timings;
+  finish_plan(context, video, portion, plan.track, timings);
+  return planned_moments(context, plan.track, portion).kept;
 }
 
 CaptionWork::CaptionWork(const Context& context, const Video& video, const Portion& portion, Timings& timings)
@@ -179,23 +200,14 @@ std::optional<PlannedMoment> CaptionWork::next_uncaptioned() {
 
 // First the stored moments that have no caption, then the rest of the plan.
 std::unique_ptr<MomentSource> CaptionWork::next_source() {
-  if (portion_.budget > 0 && !plan_.track.finished) {
-    // A budget can be spread over the video only once all of the plan is known.
-    for (const auto source = planner(); source->next();) {
-    }
-  }
+  // A budget can be spread over the video only once all of the plan is known.
+  if (portion_.budget > 0) finish_plan(context_, video_, portion_, plan_.track, timings_);
   if (!std::exchange(revisited_, true)) {
     std::vector<store::Moment> moments =
         uncaptioned(context_, captions_, planned_moments(context_, plan_.track, portion_));
     if (!moments.empty()) return revisit(context_, video_, std::move(moments));
   }
-  return plan_.track.finished ? nullptr : planner();
-}
-
-std::unique_ptr<MomentSource> CaptionWork::planner() {
-  if (portion_.glances.count > 0) return plan_glances(context_, video_, portion_, plan_.track);
-  return is_dense(context_) ? plan_densely(context_, video_, portion_.range, plan_.track)
-                            : plan_adaptively(context_, video_, portion_.range, plan_.track, timings_);
+  return plan_.track.finished ? nullptr : planner(context_, video_, portion_, plan_.track, timings_);
 }
 
 }  // namespace vidask::timeline

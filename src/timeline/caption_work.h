@@ -23,6 +23,9 @@ struct Backlog {
 };
 Backlog backlog_of(const Context& context, const Video& video, const Portion& portion);
 
+// The moments that would be captioned under the context's settings. Needs no captioner.
+std::vector<store::Moment> plan_of(const Context& context, const Video& video, const Portion& portion);
+
 // A moment that needs a caption, ready for the language model.
 struct CaptionTask {
   store::Track track;
@@ -46,7 +49,6 @@ class CaptionWork {
   void prepare_some();
   std::optional<PlannedMoment> next_uncaptioned();
   std::unique_ptr<MomentSource> next_source();
-  std::unique_ptr<MomentSource> planner();
 
   const Context& context_;
   const Video& video_;

@@ -1,10 +1,4 @@
-#include "answer/answerer.h"
-
-#include <cmath>
-#include <deque>
-#include <format>
-
-#include "support/support.h"
+#include "answering.h"
 
 namespace vidask::answer {
 namespace {
@@ -14,96 +8,6 @@ using test::fails_with;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-
-// One dimension for each of a few words, and one for everything else.
-class WordEncoder : public models::TextEncoder {
- public:
-  std::string identity() const override { return "words"; }
-  std::vector<models::Embedding> embed(std::span<const std::string> texts) override {
-    std::vector<models::Embedding> vectors;
-    for (const std::string& text : texts) {
-      models::Embedding& vector = vectors.emplace_back();
-      for (const char* word : {"dog", "logo", "landscape"}) vector.push_back(text.find(word) != std::string::npos);
-      vector.push_back(0.3F);
-      const float length = std::sqrt(models::cosine(vector, vector));
-      for (float& value : vector) value /= length;
-    }
-    return vectors;
-  }
-};
-
-// A token is a byte. The prompts are kept as text, with each image as <its bytes>.
-class ScriptedModel : public models::ChatModel {
- public:
-  std::deque<Reply> replies = {{.text = "A dog."}};
-  std::vector<std::string> prompts;
-  bool can_see = true;
-  int context = 100'000;
-
-  std::string identity() const override { return "scripted"; }
-  std::optional<ImageFit> image_fit() const override { return can_see ? std::optional(ImageFit{}) : std::nullopt; }
-  int context_tokens() const override { return context; }
-  int count_tokens(const models::ChatRequest& request) const override { return std::ssize(text_of(request)); }
-  models::EncodedImage encode(const Image&) override { return nullptr; }
-  void run(const std::function<std::optional<models::ChatJob>()>& next) override {
-    while (const std::optional<models::ChatJob> job = next()) {
-      prompts.push_back(text_of(job->request));
-      job->on_reply(replies.front());
-      if (replies.size() > 1) replies.pop_front();
-    }
-  }
-
- private:
-  static std::string text_of(const models::ChatRequest& request) {
-    std::string text;
-    for (const models::PromptPart& part : request.messages.front().parts) {
-      const auto* image = std::get_if<models::EncodedImage>(&part);
-      text += image == nullptr ? std::get<std::string>(part) : "<" + (*image ? **image : "") + ">";
-    }
-    return text;
-  }
-};
-
-class Answering : public testing::Test {
- protected:
-  Answering() { set_captions({"a road", "a dog", "a tree"}); }
-
-  // Ten seconds each.
-  void set_captions(const std::vector<std::string>& texts) {
-    material = {.images = [this](const std::vector<double>& times) {
-      std::vector<models::EncodedImage> images;
-      images.reserve(times.size());
-      for (const double time : times) images.push_back(std::make_shared<std::string>(std::format("{}", time)));
-      frames_fetched += times.size();
-      return images;
-    }};
-    for (const std::string& text : texts) {
-      const double start = std::exchange(material.duration, material.duration + 10);
-      material.captions.push_back({{start, start + 10}, text, encoder.embed({{text}}).front(), start + 5});
-    }
-  }
-
-  void say(double time, const std::string& text) {
-    material.speech.push_back({{time, time + 1}, text, encoder.embed({{text}}).front()});
-  }
-
-  Answer ask(const Question& question, const AnswerOptions& options = {}) {
-    const Observer observer{.on_warning = [this](std::string_view message) { warnings.emplace_back(message); }};
-    return Answerer(question, options).answer(material, model, encoder, observer);
-  }
-
-  AnswerOptions with_template(std::string_view text) {
-    replace_file(folder / "prompt.txt", text);
-    return {.prompt = folder / "prompt.txt"};
-  }
-
-  test::TemporaryFolder folder;
-  WordEncoder encoder;
-  ScriptedModel model;
-  Material material;
-  std::size_t frames_fetched = 0;
-  std::vector<std::string> warnings;
-};
 
 TEST_F(Answering, ShowsFramesInOrderThenSpeechThenTheQuestion) {
   say(12, "Sit!");
@@ -156,7 +60,7 @@ TEST_F(Answering, ALikingForOneLetterCancelsOut) {
   const Answer answer = ask(question);
   EXPECT_THAT(model.prompts, ElementsAre(HasSubstr("A. cat\nB. dog\nC. bird"), HasSubstr("A. dog\nB. bird\nC. cat"),
                                          HasSubstr("A. bird\nB. cat\nC. dog")));
-  EXPECT_EQ(frames_fetched, 3);
+  EXPECT_EQ(frames_fetched.size(), 3);
   EXPECT_EQ(answer.choice, 1);
   EXPECT_EQ(answer.text, "dog");
   EXPECT_EQ(answer.evidence.at(0).start, 10);
@@ -170,14 +74,14 @@ TEST_F(Answering, TheStandardStrategyShowsCaptionsAlone) {
   say(12, "Sit!");
   const Answer answer = ask({"Who?"}, {.strategy = Strategy::standard, .caption_every = 2});
   EXPECT_THAT(model.prompts.at(0), AllOf(HasSubstr("00:05 a road\n00:25 a tree\n"), Not(HasSubstr("Sit!"))));
-  EXPECT_EQ(frames_fetched, 0);
+  EXPECT_EQ(frames_fetched.size(), 0);
   EXPECT_EQ(answer.captions_shown, 2);
   EXPECT_EQ(answer.evidence.at(0).source, Evidence::Source::caption);
 }
 
 TEST_F(Answering, AModelThatCannotSeeGetsCaptions) {
   model.can_see = false;
-  EXPECT_EQ(ask({"Who?"}).strategy, Strategy::standard);
+  EXPECT_EQ(ask({"Who?"}).captions_shown, 3);
   EXPECT_THAT([&] { ask({"Who?"}, {.strategy = Strategy::frames}); }, fails_with(ErrorCode::usage, "only text"));
 }
 
@@ -193,8 +97,8 @@ TEST_F(Answering, APromptPastTheContextIsRefusedBeforeAnyWork) {
   model.context = 150;
   EXPECT_THAT([&] { ask({"Who?"}); }, fails_with(ErrorCode::limit, "--frames"));
   EXPECT_THAT([&] { ask({"Who?"}, {.strategy = Strategy::standard}); },
-              fails_with(ErrorCode::limit, "--caption-every"));
-  EXPECT_EQ(frames_fetched, 0);
+              fails_with(ErrorCode::limit, "--summary-words"));
+  EXPECT_EQ(frames_fetched.size(), 0);
   EXPECT_THAT(model.prompts, testing::IsEmpty());
 }
 
@@ -215,7 +119,7 @@ TEST_F(Answering, TextIsNeverTemplateOrImage) {
   say(1, std::string("{% include \"x\" %}\n\x1f") + "0\x1f");
   ask({"{{ duration }}?"}, with_template("## Task\n{{ question }}{% for line in speech %}{{ line.text }}{% endfor %}"));
   EXPECT_EQ(model.prompts.at(0), "## Task\n{{ duration }}?{% include \"x\" %}  0");
-  EXPECT_EQ(frames_fetched, 0);
+  EXPECT_EQ(frames_fetched.size(), 0);
 }
 
 TEST_F(Answering, ATemplateDecidesWhichFramesAreShown) {
@@ -243,7 +147,7 @@ TEST(Questions, ThoseThatMakeNoSenseAreRefused) {
                                                         {"Who?", {"one", " "}},
                                                         {"Who?", std::vector<std::string>(max_choices + 1, "x")},
                                                         {std::string(max_question_bytes + 1, 'x')}}) {
-    EXPECT_THAT([&] { Answerer(question, {}); }, fails_with(ErrorCode::usage));
+    EXPECT_THAT([&] { check(question); }, fails_with(ErrorCode::usage));
   }
 }
 

@@ -12,9 +12,13 @@ std::string to_text(const AskResult& result) {
   const Answer& answer = result.answer;
   std::string text = answer.text + (answer.cut_short ? "..." : "") + '\n';
   if (answer.choice) {
-    text = std::format("{:c}. {} ({:.0f}%)\n", 'A' + *answer.choice, answer.text,
-                       100 * answer.option_probabilities.at(*answer.choice));
+    const std::vector<double>& shares = answer.option_probabilities;
+    const std::string share = shares.empty() ? "" : std::format(" ({:.0f}%)", 100 * shares.at(*answer.choice));
+    text = std::format("{:c}. {}{}\n", 'A' + *answer.choice, answer.text, share);
   }
+  if (answer.reading == Answer::Reading::unparsed) text = "The reply names none of the options: " + text;
+  if (answer.reading == Answer::Reading::refused) text = "The model declined to answer: " + text;
+  if (answer.span) text += "\nSpan: " + span_text(answer.span->start, answer.span->end) + '\n';
   return text + evidence_text(answer.evidence);
 }
 

@@ -1,0 +1,105 @@
+#include "answer/desk.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace vidask::answer {
+namespace {
+
+using models::ChatRequest;
+
+struct Draft {
+  ChatRequest request;  // Its images are null.
+  Picks frames;
+};
+
+Draft draft_of(const Desk& desk, const Script& script, const Question& question, ChatRequest request) {
+  Prompt prompt = desk.prompts.fill(script, desk.material, question);
+  request.messages = {std::move(prompt.message)};
+  request.messages.insert(request.messages.end(), script.turns.begin(), script.turns.end());
+  request.subject = desk.material.subject;
+  request.weigh_images &= !prompt.frames.empty();
+  if (script.prompt == "answer_video") {
+    request.video = desk.material.file;
+    if (request.video) request.video->fps = desk.options.fps;
+  }
+  return {std::move(request), std::move(prompt.frames)};
+}
+
+// Gives the tokens of the prompt and its reply.
+int check_draft(const Desk& desk, const Draft& draft) {
+  const models::ChatModel& model = desk.models.chat;
+  if (!draft.frames.empty() && !model.image_fit()) {
+    fail(ErrorCode::usage, "the model reads only text, so it cannot be shown frames; use --strategy standard");
+  }
+  if (!draft.frames.empty() && !desk.material.images) {
+    fail(ErrorCode::usage, "there is no video to take frames from; use --strategy standard");
+  }
+  if (const int most = model.abilities().max_images; std::cmp_greater(draft.frames.size(), most)) {
+    fail(ErrorCode::limit, "the prompt has {} frames, but the model takes {} in a request; {}, or raise --max-images",
+         draft.frames.size(), most, desk.way_to_shorten);
+  }
+  const int tokens = model.count_tokens(draft.request);
+  if (tokens + draft.request.max_tokens > desk.context_tokens) {
+    fail(ErrorCode::limit,
+         "the prompt has {} tokens and the reply up to {}, but the model holds only {}; shorten the question, or {}",
+         tokens, draft.request.max_tokens, desk.context_tokens, desk.way_to_shorten);
+  }
+  return tokens + draft.request.max_tokens;
+}
+
+}  // namespace
+
+int Desk::excess(const Script& script, int reply_tokens) const {
+  return models.chat.count_tokens(draft_of(*this, script, question, {}).request) + reply_tokens - context_tokens;
+}
+
+void Desk::check(const Script& script, int reply_tokens) const {
+  check_draft(*this, draft_of(*this, script, question, {.max_tokens = reply_tokens}));
+}
+
+ChatRequest Desk::request(const Script& script, ChatRequest settings) {
+  return request(script, question, std::move(settings));
+}
+
+ChatRequest Desk::request(const Script& script, const Question& reworded, ChatRequest settings) {
+  Draft draft = draft_of(*this, script, reworded, std::move(settings));
+  longest_request = std::max(longest_request, check_draft(*this, draft));
+  frames_seen = draft.frames;
+  if (frames_seen.empty()) return std::move(draft.request);
+
+  std::vector<double> times;
+  for (const std::size_t i : frames_seen) times.push_back(material.captions[i].frame_time);
+  const std::vector<models::EncodedImage> images = material.images(times);
+  auto image = images.begin();
+  for (models::PromptPart& part : draft.request.messages.front().parts) {
+    if (std::holds_alternative<models::EncodedImage>(part)) part = *image++;
+  }
+  answer.frames_shown = std::move(times);
+  return std::move(draft.request);
+}
+
+Task<std::vector<models::Reply>> Desk::ask(std::vector<ChatRequest> requests, TextSink sink) {
+  using enum models::Reply::Finish;
+  models.observer.throw_if_cancelled();
+  std::vector<models::Reply> replies = co_await exchange.ask(std::move(requests), std::move(sink));
+  for (const models::Reply& reply : replies) {
+    answer.prompt_tokens += reply.prompt_tokens;
+    answer.reply_tokens += reply.reply_tokens;
+  }
+  for (const models::Reply& reply : replies) {
+    if (reply.finish == overflow) throw Overflow(reply.problem, std::exchange(longest_request, 0));
+    if (reply.finish == refused) throw Refusal(ErrorCode::network, reply.problem);
+    if (reply.finish == failed) throw Error(ErrorCode::network, reply.problem);
+  }
+  co_return replies;
+}
+
+std::vector<models::Embedding> Desk::meanings() const {
+  std::vector<std::string> texts = {question.text};
+  texts.insert(texts.end(), question.options.begin(), question.options.end());
+  return models.encoder().embed(texts);
+}
+
+}  // namespace vidask::answer

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "answer/desk.h"
+#include "timeline/index.h"
+#include "vidask/answer.h"
+
+namespace vidask::answer {
+
+// What a way of answering draws on.
+struct Needs {
+  bool captions = false;
+  bool bare_frames = false;  // Frames that are chosen without captions.
+  bool speech = false;
+  bool file = false;  // The video must exist. True whenever one of the above is.
+};
+
+Needs needs_of(const AnswerOptions& options);
+
+// The context's LLM, which is loaded now, and its text encoder.
+Models models_of(const timeline::Context& context);
+
+struct Gathered {
+  Material material;
+  timeline::Flaws flaws;
+  timeline::Unseen unseen;
+};
+
+// Computes what the options need and the store lacks, and no more. The material's images use the context's store and
+// models. While a model is running, call this only for a video whose captions are stored, if it needs any.
+Gathered gather(const timeline::Context& context, const fs::path& file, const AnswerOptions& options);
+
+// For captions and speech that were made elsewhere, with no video. A stride in the context's settings thins the
+// captions.
+Material material_from(const timeline::Context& context, const AnswerOptions& options, double duration,
+                       const std::vector<Segment>& captions, const std::vector<Segment>& speech = {});
+
+}  // namespace vidask::answer
