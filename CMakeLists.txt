@@ -17,6 +17,7 @@ include(cmake/layers.cmake)
 add_subdirectory(src/base)
 
 add_subdirectory(src/formats)
+add_subdirectory(src/arrow)
 
 add_subdirectory(src/net)
 

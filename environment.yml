@@ -18,6 +18,7 @@ dependencies:
   - xxhash=0.8.3
   - nlohmann_json=3.12.0
   - simdjson=4.6.11
+  - libparquet=25.0.0=*_cpu
   - uchardet=0.0.8
   - libiconv=1.18
   - pcre2=10.47

@@ -9,3 +9,7 @@ vidask_layer(formats USES base LIBRARIES OpenSSL::Crypto PkgConfig::xxhash simdj
   PkgConfig::uchardet ${iconv_library})
 target_link_libraries(vidask_formats PUBLIC nlohmann_json::nlohmann_json)
 vidask_embed(formats page.css)
+
+target_link_libraries(vidask_formats PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(vidask_formats vidask_arrow)
+set_property(SOURCE arrow_module.cpp PROPERTY COMPILE_DEFINITIONS VIDASK_ARROW_MODULE="$<TARGET_FILE:vidask_arrow>")

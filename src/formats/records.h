@@ -27,7 +27,7 @@ struct Value {
   bool is_object() const { return kind == Kind::object; }
   bool is_scalar() const { return !is_null() && !is_list() && !is_object(); }
 
-  // Of an object. Names match in any letter case; a missing member is null.
+  // Of an object. Names match in any letter case, and with a space for an underscore. A missing member is null.
   const Value& operator[](std::string_view name) const;
   bool has(std::string_view name) const;
   // The first of these members that is not null.
@@ -47,12 +47,14 @@ class Records {
     std::string cause;
   };
 
-  // The header of a CSV file is its first row with one of the `columns`, so a title above it is passed over.
+  // The header of a CSV file is the early row with the most of the `columns`, so a title above it is passed over.
   Records(const std::filesystem::path& path, std::span<const std::string_view> columns);
 
   const Value& root() const { return root_; }
   // Rows of CSV or JSON Lines that could not be read, and are not in root().
   const std::vector<BadLine>& bad_lines() const { return bad_lines_; }
+  // Then a cell's text may stand for a number, and Value::line counts rows as a spreadsheet does.
+  bool is_csv() const { return is_csv_; }
   // Of the file's bytes.
   const std::string& hash() const { return hash_; }
 
@@ -64,6 +66,7 @@ class Records {
   Value root_;
   std::vector<BadLine> bad_lines_;
   std::string hash_;
+  bool is_csv_ = false;
 };
 
 }  // namespace vidask

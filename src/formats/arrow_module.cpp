@@ -1,0 +1,19 @@
+#include "formats/arrow_module.h"
+
+#include <dlfcn.h>
+
+#include "base/error.h"
+
+namespace vidask {
+
+const ArrowModule& arrow_module() {
+  static const auto* const module = [] {
+    void* library = dlopen(VIDASK_ARROW_MODULE, RTLD_LAZY | RTLD_LOCAL);
+    const void* symbol = library != nullptr ? dlsym(library, "vidask_arrow_module") : nullptr;
+    if (symbol == nullptr) fail(ErrorCode::io, "cannot load the reader of CSV and Parquet: {}", dlerror());
+    return static_cast<const ArrowModule*>(symbol);
+  }();
+  return *module;
+}
+
+}  // namespace vidask
