@@ -5,6 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "vidask/observer.h"
+#include "vidask/options.h"
+
 // Benchmarks and their scores. Every rate is in percent.
 namespace vidask {
 
@@ -18,6 +21,22 @@ struct DatasetOptions {
   std::filesystem::path truth_spans;   // NExT-GQA's gsub file, or id -> spans.
   Base answer_base = Base::automatic;  // The number that stands for the first option.
 };
+
+struct ScoreOptions {
+  // `own` keeps the choices that a file has, and reads other replies by `careful`; a run is read by its own rule.
+  enum class Parser { own, careful, llovi, videoads };
+
+  std::filesystem::path predictions;
+  std::filesystem::path spans;  // Predicted ones.
+  Parser parser = Parser::own;
+  bool verdicts = false;  // Count each reply's "rating", as TempCompass's files have one, in place of parsing it.
+  DatasetOptions::Base choice_base = DatasetOptions::Base::automatic;
+  DatasetOptions dataset;
+};
+
+OptionTable dataset_options(DatasetOptions& options);
+// Those of the dataset too.
+OptionTable score_options(ScoreOptions& options);
 
 // A row that could not be used.
 struct BadRow {
@@ -71,7 +90,7 @@ struct Scores {
   int failed = 0;
   int missing = 0;
   int unlabelled = 0;  // Not part of `count`.
-  int judged = 0;      // Free-form answers that a judge decided.
+  int judged = 0;      // Answers that a judge decided.
 
   Estimate accuracy;
   std::optional<Estimate> mean_of_types;
@@ -103,5 +122,11 @@ struct ScoreResult {
   std::vector<BadRow> bad_rows;  // Of the questions and of the predictions.
   int unknown_predictions = 0;   // Their ids name no question.
 };
+
+// Scores options.predictions and options.spans against `source`: a file of questions, a folder or hf:OWNER/NAME. With
+// neither, `source` is a run's folder. Needs no model.
+ScoreResult score(const std::string& source, const ScoreOptions& options = {}, const Observer& observer = {});
+
+std::string to_json(const ScoreResult& result);
 
 }  // namespace vidask

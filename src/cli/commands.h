@@ -11,6 +11,7 @@ void add_ask_command(Command& program);
 void add_track_commands(Command& program);
 void add_frames_command(Command& program);
 void add_complexity_command(Command& program);
+void add_score_command(Command& program);
 void add_upkeep_commands(Command& program);
 
 // In the order of the help.
@@ -19,6 +20,7 @@ inline constexpr std::array command_groups = {
     add_track_commands,      //
     add_frames_command,      //
     add_complexity_command,  //
+    add_score_command,       //
     add_upkeep_commands,
 };
 

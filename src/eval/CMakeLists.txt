@@ -1,1 +1,3 @@
-vidask_layer(eval USES base formats net media timeline answer)
+find_package(utf8proc REQUIRED)
+
+vidask_layer(eval USES base formats net media timeline answer LIBRARIES utf8proc::utf8proc)

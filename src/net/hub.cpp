@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "base/error.h"
+#include "formats/json.h"
 #include "net/download.h"
 #include "net/hub_cache.h"
 #include "net/hub_settings.h"
@@ -47,8 +48,8 @@ bool is_refusal(const HttpReply& reply) { return reply.status == 401 || reply.st
   if (code == "EntryNotFound")
     fail(ErrorCode::not_found, "{} has no {}, so it is not a model that vidask loads", repository, file_of_every_model);
   if (is_refusal(reply)) {
-    fail(ErrorCode::not_found, "{} does not offer {}@{} ({}). Check the name and, for a private model, HF_TOKEN",
-         server, repository, revision, reply.problem());
+    fail(ErrorCode::not_found, "{} does not offer {}@{} ({}). Check the name and, if it is private, HF_TOKEN", server,
+         repository, revision, reply.problem());
   }
   fail(ErrorCode::network, "cannot download {} from {}: {}", repository, server, reply.problem());
 }
@@ -129,6 +130,56 @@ std::optional<fs::path> fetch_from_hub(const HubFile& file, const Observer& obse
   return cache.add(
       file.commit, file.name, expected.checksum,
       [&](const fs::path& blob) { download(request, expected, blob, observer); }, observer);
+}
+
+std::string dataset_repository(const std::string& name) {
+  if (!is_repository(name)) fail(ErrorCode::usage, "a dataset on the hub is named hf:OWNER/NAME[@REVISION]");
+  return "datasets/" + name;
+}
+
+HubListing list_on_hub(const std::string& repository, const std::string& revision, const Observer& observer) {
+  const HubCache cache(repository);
+  const std::optional<std::string> known = cache.commit_of(revision);
+  HubListing cached{known.value_or("")};
+  if (known) {
+    for (const fs::path& file : files_under(cache.snapshot(*known))) {
+      cached.files.push_back(file.lexically_relative(cache.snapshot(*known)));
+    }
+  }
+  if (!cached.files.empty() && hub_settings::is_offline()) return cached;
+  fail_if_offline(repository + "@" + revision);
+
+  std::string body;
+  const HttpRequest request{
+      .url = hub_settings::endpoint() + "/api/" + repository + "/revision/" + escape_url_part(revision),
+      .bearer_token = hub_settings::token(),
+      .stall_timeout = hub_settings::lookup_timeout(),
+      .on_body = [&](long, std::string_view part) {
+        constexpr std::size_t most_bytes = std::size_t{64} << 20;
+        if (body.append(part).size() > most_bytes) fail(ErrorCode::limit, "{} has too many files", repository);
+      }};
+  Retries retries(cached.files.empty() ? retry_limit : 0, observer);
+  HttpReply reply;
+  do {
+    body.clear();
+    reply = send(request, observer);
+  } while (!reply.is_unreachable && retries.wait_after(reply));
+  if (!reply.is_success()) {
+    if (cached.files.empty() || reply.status == 404) fail_on(reply, repository, revision);
+    observer.warn(std::format("cannot check {} ({}); using the files that are cached", repository, reply.problem()));
+    return cached;
+  }
+  HubListing listing;
+  try {
+    const Json info = Json::parse(body);
+    listing.commit = info.at("sha");
+    for (const Json& file : info.at("siblings")) listing.files.push_back(file.at("rfilename"));
+  } catch (const Json::exception&) {
+    fail(ErrorCode::bad_input, "{} does not answer as a hub does: it gave no list of the files of {}",
+         origin_of(hub_settings::endpoint()), repository);
+  }
+  cache.set_commit_of(revision, listing.commit);
+  return listing;
 }
 
 }  // namespace vidask::net

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/files.h"
 #include "vidask/observer.h"
@@ -21,5 +22,16 @@ struct HubFile {
 
 // The file in the cache, downloaded first if need be. Nullopt when that commit has no such file.
 std::optional<fs::path> fetch_from_hub(const HubFile& file, const Observer& observer);
+
+// What the other functions call the dataset OWNER/NAME.
+std::string dataset_repository(const std::string& name);
+
+struct HubListing {
+  std::string commit;
+  std::vector<std::string> files;
+};
+
+// A dataset's files at a branch, tag or commit. When the hub cannot be asked, those that the cache has.
+HubListing list_on_hub(const std::string& repository, const std::string& revision, const Observer& observer);
 
 }  // namespace vidask::net

@@ -55,8 +55,10 @@ bool is_inner_path(std::string_view text) {
 }
 
 HubCache::HubCache(const std::string& repository) {
-  std::string name = checked(repository, is_repository, "repository");
-  folder_ = hub_settings::cache() / ("models--" + name.replace(name.find('/'), 1, "--"));
+  const bool is_dataset = repository.starts_with("datasets/") && std::ranges::count(repository, '/') == 2;
+  std::string name = checked(repository.substr(is_dataset ? repository.find('/') + 1 : 0), is_repository, "repository");
+  name.replace(name.find('/'), 1, "--");
+  folder_ = hub_settings::cache() / ((is_dataset ? "datasets--" : "models--") + name);
 }
 
 std::optional<std::string> HubCache::commit_of(const std::string& revision) const {

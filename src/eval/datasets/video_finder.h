@@ -22,6 +22,9 @@ class VideoFinder {
  private:
   using Index = std::unordered_map<std::string, std::vector<fs::path>>;
 
+  void index(bool wants_frames);
+  std::optional<fs::path> named_file(const std::string& name) const;
+
   std::string format_;
   fs::path folder_;
   // By name without its extension.

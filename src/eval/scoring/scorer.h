@@ -16,7 +16,7 @@ struct Prediction {
   Outcome outcome = Outcome::missing;
   std::optional<int> choice;    // Among Item::options, from 0.
   std::string text;             // The answer to a free-form question.
-  std::optional<bool> verdict;  // A judge's, on `text`. It decides when `text` matches no reference.
+  std::optional<bool> verdict;  // A judge's. It decides, unless `text` matches a reference.
   std::optional<TimeSpan> span;
   // Where the chosen and the right option were shown, if the options were shuffled.
   std::optional<int> choice_position;

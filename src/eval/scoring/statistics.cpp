@@ -73,7 +73,10 @@ Estimate wilson_interval(double value, double variance, double count, std::size_
 
 Estimate proportion(std::span<const Cluster> clusters) {
   const Mean mean = clustered_mean(clusters);
-  return wilson_interval(mean.value, mean.variance, mean.count, clusters.size());
+  Estimate estimate = wilson_interval(mean.value, mean.variance, mean.count, clusters.size());
+  // In this order, 57 of 100 is 57 exactly.
+  if (mean.count > 0) estimate.value = std::round(mean.value * mean.count) * 100 / mean.count;
+  return estimate;
 }
 
 Estimate mean_difference(std::span<const Cluster> clusters) {

@@ -1,0 +1,180 @@
+#include "eval/scoring/prediction_file.h"
+
+#include <algorithm>
+#include <array>
+
+#include "eval/datasets/cells.h"
+#include "eval/datasets/choices.h"
+#include "eval/scoring/question_matcher.h"
+
+namespace vidask::eval {
+namespace {
+
+using Outcome = Prediction::Outcome;
+
+constexpr auto columns =
+    std::to_array<std::string_view>({"id", "question_id", "q_uid", "qid", "doc_id", "prediction", "pred", "choice",
+                                     "answer", "response", "reply", "span", "start", "end"});
+
+// The first of these members that the row has, even if it is null.
+const Value* member_of(const Row& row, std::initializer_list<std::string_view> names) {
+  const auto* const found = std::ranges::find_if(names, [&](std::string_view name) { return row.has(name); });
+  return found != names.end() ? &row[*found] : nullptr;
+}
+
+// What a row says. A null pointer is something that its layout does not have.
+struct Entry {
+  const Row* row = nullptr;
+  std::size_t item = 0;
+  const Value* choice = nullptr;  // Or a reply, in a file with one value for each id.
+  const Value* reply = nullptr;
+  const Value* truth = nullptr;
+};
+
+// "answer" is the prediction in EgoSchema's and AKeyS's files, and the truth in most others. To take the truth for the
+// prediction would score 100%.
+bool answer_is_prediction(const Row& row) {
+  if (row.has("label")) return !row.has("question");
+  const auto is_filled = [](const Value& member) { return !member.key.empty() && !member.is_null(); };
+  const int id_columns = !row.key.empty() ? 0 : row.has("qid") && (row.has("video") || row.has("video_id")) ? 2 : 1;
+  return std::ranges::count_if(row.value->items, is_filled) <= id_columns + 1;
+}
+
+Entry entry_of(const Row& row) {
+  if (!row.value->is_object()) return {.row = &row, .choice = row.value};
+  Entry entry{.row = &row,
+              .choice = member_of(row, {"prediction", "pred", "choice"}),
+              .reply = member_of(row, {"response", "reply", "video-llm-prediction", "filtered_resps", "resps"}),
+              .truth = &row.first_of({"truth", "label", "answer"})};
+  // lmms-eval nests a reply in lists.
+  while (entry.reply != nullptr && !entry.reply->items.empty()) entry.reply = entry.reply->items.data();
+  if (entry.choice != nullptr || entry.reply != nullptr) return entry;
+  if (!row.has("answer") || !answer_is_prediction(row)) {
+    fail(ErrorCode::bad_input, "it has no \"prediction\", \"pred\", \"choice\", \"response\" or \"reply\"");
+  }
+  return {.row = &row, .choice = &row["answer"], .truth = &row["label"]};
+}
+
+// Of several intervals LLoVi scores the first, and so does this.
+std::optional<TimeSpan> first_span(const Records& records, const Value& cell) {
+  const std::vector<TimeSpan> spans = spans_in(records, cell);
+  return spans.empty() ? std::nullopt : std::optional(spans.front());
+}
+
+class Reader {
+ public:
+  Reader(const Dataset& dataset, const ScoreOptions& options, answer::ParseRule rule)
+      : result{std::vector<Prediction>(dataset.items.size())}, dataset_(dataset), options_(options), rule_(rule) {}
+
+  void read_choices(const Observer& observer);
+  void read_spans();
+
+  PredictionFiles result;
+
+ private:
+  template <class Read>
+  void read_rows(const RowFile& file, Read read);
+  Prediction prediction_of(const Entry& entry, const Records& records, const ChoiceColumn* numbers) const;
+
+  const Dataset& dataset_;
+  const ScoreOptions& options_;
+  answer::ParseRule rule_;
+};
+
+template <class Read>
+void Reader::read_rows(const RowFile& file, Read read) {
+  QuestionMatcher matcher(dataset_, file.path());
+  const std::size_t bad_before = result.bad_rows.size();
+  int matched = 0, unknown = 0;
+  file.read_each(result.bad_rows, [&](const Row& row) {
+    const std::optional<std::size_t> place = matcher.place_of(row);
+    if (place) read(row, *place);
+    ++(place ? matched : unknown);
+  });
+  result.unknown += unknown;
+  if (matched > 0) return;
+  if (result.bad_rows.size() > bad_before) fail_with_first(result.bad_rows[bad_before], "predictions");
+  if (unknown == 0) fail(ErrorCode::bad_input, "{} has no rows", file.path().string());
+  fail(ErrorCode::bad_input, "no id in {} is that of a question: it has ids such as {}, and the questions such as {}",
+       file.path().string(), excerpt(question_id_of(file.rows().front())), excerpt(dataset_.items.front().id));
+}
+
+// `numbers` is null for a column of replies, in which "2" is no option's number.
+Prediction Reader::prediction_of(const Entry& entry, const Records& records, const ChoiceColumn* numbers) const {
+  const std::vector<std::string>& options = dataset_.items[entry.item].options;
+  const bool has_reply = entry.reply != nullptr && !entry.reply->is_null();
+  if (entry.choice != nullptr && entry.choice->is_list()) return {.span = first_span(records, *entry.choice)};
+  if (entry.choice == nullptr && !has_reply) return {.outcome = records.is_csv() ? Outcome::unparsed : Outcome::failed};
+  if (options_.verdicts) {
+    const Value& rating = (*entry.row)["rating"];
+    if (!rating.integer()) fail(ErrorCode::bad_input, "it has no \"rating\" for --verdicts");
+    return {.outcome = Outcome::answered, .verdict = rating.integer() == 1};
+  }
+  if (has_reply && (entry.choice == nullptr || options_.parser != ScoreOptions::Parser::own)) {
+    return prediction_in(entry.reply->text, options, rule_);
+  }
+  const Value& cell = *entry.choice;
+  const bool is_number = cell.kind == Value::Kind::number || (numbers != nullptr && cell.number());
+  if (options.empty() || !is_number) return prediction_in(cell.text, options, rule_);
+  const ChoiceColumn alone(Naming::number, options_.choice_base);
+  const std::optional<int> choice = (numbers != nullptr ? *numbers : alone).choice(readings_of(cell, options));
+  return {.outcome = choice ? Outcome::answered : Outcome::unparsed, .choice = choice};
+}
+
+void Reader::read_choices(const Observer& observer) {
+  const RowFile file(options_.predictions, columns);
+  std::vector<Entry> entries;
+  ChoiceColumn column(Naming::any, options_.choice_base);
+  int numbers = 0, texts = 0, other_truths = 0;
+  read_rows(file, [&](const Row& row, std::size_t place) {
+    Entry& entry = entries.emplace_back(entry_of(row));
+    entry.item = place;
+    const Item& item = dataset_.items[place];
+    if (entry.choice == nullptr || entry.choice->is_null() || item.options.empty()) return;
+    const bool is_number = entry.choice->number().has_value();
+    ++(is_number ? numbers : texts);
+    if (is_number) column.add(readings_of(*entry.choice, item.options));
+    if (entry.truth == nullptr || entry.truth->kind != Value::Kind::number || !item.references.empty()) return;
+    const std::int64_t truth =
+        entry.truth->integer().value_or(-1) - (options_.choice_base == DatasetOptions::Base::one ? 1 : 0);
+    if (item.answer && truth >= 0 && truth != item.answer) ++other_truths;
+  });
+  if (numbers > texts) column.check_base(file.path(), "choice-base");
+  for (const Entry& entry : entries) {
+    try {
+      Prediction& prediction = result.predictions[entry.item];
+      prediction = prediction_of(entry, file.records(), numbers > texts ? &column : nullptr);
+      if (const Value& span = (*entry.row)["span"]; !span.is_null()) prediction.span = first_span(file.records(), span);
+    } catch (const Error& error) {
+      result.bad_rows.push_back(file.bad_row(*entry.row, error.what()));
+    }
+  }
+  if (other_truths > 0) {
+    observer.warn(
+        std::format("{} gives {} questions another true answer than the dataset, whose answers are used. Were "
+                    "its options in another order?",
+                    file.path().string(), other_truths));
+  }
+}
+
+void Reader::read_spans() {
+  const RowFile file(options_.spans, columns);
+  for (Prediction& prediction : result.predictions) prediction.span.reset();
+  read_rows(file, [&](const Row& row, std::size_t place) {
+    const Value* cell = member_of(row, {"span", "spans", "pred", "prediction"});
+    const bool is_blank = cell == nullptr && row.has("start") && row["start"].is_null() && row["end"].is_null();
+    if (!is_blank) result.predictions[place].span = first_span(file.records(), cell != nullptr ? *cell : *row.value);
+  });
+}
+
+}  // namespace
+
+PredictionFiles read_predictions(const Dataset& dataset, const ScoreOptions& options, answer::ParseRule rule,
+                                 const Observer& observer) {
+  Reader reader(dataset, options, rule);
+  if (!options.predictions.empty()) reader.read_choices(observer);
+  if (!options.spans.empty()) reader.read_spans();
+  return std::move(reader.result);
+}
+
+}  // namespace vidask::eval
