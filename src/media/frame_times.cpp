@@ -2,23 +2,34 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "media/packet_reader.h"
+#include "media/video_reader.h"
 
 namespace vidask::media {
+namespace {
+
+// Empty unless each packet stands for one frame: a recording may start between keyframes, or give some no time.
+std::vector<double> packet_times(const fs::path& path, const Observer& observer) {
+  Container container(path, observer);
+  if (container.video() == nullptr) return {};
+  PacketReader packets(container, *container.video());
+  std::vector<double> times;
+  for (bool is_first = true; const std::optional<Packet> packet = packets.next(); is_first = false) {
+    if (is_first && !packet->is_key()) return {};
+    if (!packet->is_hidden()) times.push_back(packet->time);
+  }
+  std::ranges::sort(times);
+  if (std::ranges::adjacent_find(times) != times.end()) return {};
+  return times;
+}
+
+}  // namespace
 
 std::vector<double> frame_times(const fs::path& path, const Observer& observer) {
-  Container container(path, observer);
-  std::vector<double> times;
-  if (container.video() != nullptr) {
-    PacketReader packets(container, *container.video());
-    while (const std::optional<Packet> packet = packets.next()) {
-      if (!packet->is_hidden()) times.push_back(packet->time);
-    }
-  }
-  if (times.empty()) fail(ErrorCode::bad_input, "{} has no picture", container.name());
-  std::ranges::sort(times);
-  times.erase(std::ranges::unique(times).begin(), times.end());
+  std::vector<double> times = packet_times(path, observer);
+  if (!times.empty()) return times;
+  VideoReader reader(path, EveryFrame{}, 1, observer);
+  while (const std::optional<Sample> sample = reader.next()) times.push_back(sample->frame.time());
   return times;
 }
 

@@ -8,6 +8,7 @@
 #include "media/fixtures/fixtures.h"
 #include "media/frame_converter.h"
 #include "media/frame_stream.h"
+#include "media/frame_times.h"
 #include "media/probe.h"
 #include "media/thumbnail.h"
 #include "media/video_reader.h"
@@ -108,6 +109,13 @@ TEST_P(SoundVideo, EverySelectionAgreesWithAStraightDecode) {
   expect_same(read(path, EvenlySpread{2}), on_screen_at(all, {probed_end / 4, probed_end * 3 / 4}));
   const auto resumed = all.begin() + std::ssize(all) * 4 / 5;
   expect_same(read(path, EveryFrame{(resumed->time + resumed->end) / 2}), {resumed, all.end()});
+
+  // Numbering frames by their packets finds the same frames as decoding them all.
+  const std::vector<double> listed = frame_times(path);
+  ASSERT_EQ(listed.size(), all.size());
+  for (const std::size_t i : {std::size_t{0}, all.size() / 2, all.size() - 1}) {
+    EXPECT_EQ(read(path, AtTimes{{listed[i]}}).samples.at(0).pixels, all[i].pixels) << i;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(

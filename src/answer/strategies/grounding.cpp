@@ -67,10 +67,8 @@ Task<> ground(Desk& desk) {
   const AnswerOptions::Grounder by = desk.options.ground_by;
   Answer& answer = desk.answer;
 
-  // With no captions to match, only the model can tell one frame from another.
   const bool is_captioned = !captions.empty() && !captions.front().text.empty();
-  if (!captions.empty() &&
-      (by == model || !is_captioned || (by == automatic && !desk.models.chat.abilities().is_small))) {
+  if (!captions.empty() && (by == model || (by == automatic && !desk.models.chat.abilities().is_small))) {
     const Script script = numbered_moments(desk);
     const Picks& shown = script.shown.captions;
     const models::Reply reply = co_await write(desk, script, desk.options.max_tokens, "span");
@@ -85,6 +83,8 @@ Task<> ground(Desk& desk) {
   } else if (is_captioned) {
     const auto [first, last] = best_run(desk);
     answer.span = {captions[first].span.start, captions[last].span.end};
+  } else {
+    desk.models.observer.warn("there are no captions to find a span in; use --pick relevant, or --ground-by model");
   }
   co_return {};
 }
