@@ -15,12 +15,13 @@ namespace {
 constexpr float least_share_of_words = 0.5F;
 constexpr float least_cosine = 0.3F;
 constexpr float least_lead_over_decoy = 0.2F;
+constexpr std::size_t shortest_shortlist = 1000;
 
 Scope scope_of(store::SearchTables& tables, const std::string& encoder, const Search& request) {
   Scope scope;
   bool in_run = false;
   for (const store::SearchState& state : tables.states(encoder)) {
-    const bool is_wanted = state.has_file && (!request.videos || request.videos->contains(state.video));
+    const bool is_wanted = state.has_file && !request.left_out.contains(state.video) && (!request.videos || request.videos->contains(state.video));
     if (is_wanted) {
       if (!in_run) scope.runs.push_back({state.video});
       scope.runs.back().last = state.video;
@@ -85,10 +86,13 @@ Found search(const timeline::Context& context, const Search& request) {
   const Query query(request.query);
   const std::vector<models::Embedding> vectors = model.embed(std::array{query.meaning, query.decoy});
   // A moment is often several passages.
-  const Shortlist list = shortlist(tables, scope, query, vectors[0], std::max(request.shortlist, 20 * request.count));
-  return {
-      merge_into_moments(score(tables, query, list, vectors[0], vectors[1], request.keeps_weak_hits), request.count),
-      static_cast<int>(scope.videos.size())};
+  const Shortlist list = shortlist(tables, scope, query, vectors[0], std::max(shortest_shortlist, 20 * request.count));
+  std::vector<Hit> hits = score(tables, query, list, vectors[0], vectors[1], request.keeps_weak_hits);
+  const Settings& settings = context.settings;
+  std::erase_if(hits, [&](const Hit& hit) {
+    return (settings.from > 0 && hit.span.end <= settings.from) || (settings.to > 0 && hit.span.start >= settings.to);
+  });
+  return {merge_into_moments(std::move(hits), request.count), static_cast<int>(scope.videos.size())};
 }
 
 }  // namespace vidask::library

@@ -14,10 +14,9 @@ namespace vidask::library {
 struct Search {
   std::string_view query;
   std::optional<std::set<std::int64_t>> videos;  // Nothing stands for the whole store.
+  std::set<std::int64_t> left_out;
   std::size_t count = 10;
   bool keeps_weak_hits = false;  // Those that would not pass for a match.
-  // How many passages each half of the first scan passes on, at least. Exact search is the limit of this.
-  std::size_t shortlist = 1000;
 };
 
 struct Found {
@@ -25,7 +24,7 @@ struct Found {
   int videos = 0;            // That were searched.
 };
 
-// By words and by meaning. First updates the index of any video whose tracks have grown.
+// By words and by meaning, within the range of the context's settings. First updates the index of any video whose tracks have grown.
 Found search(const timeline::Context& context, const Search& request);
 
 }  // namespace vidask::library
