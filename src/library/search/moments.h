@@ -7,10 +7,11 @@
 
 namespace vidask::library {
 
-// A passage that matches a query.
+// A passage that was found for a query.
 struct Hit : store::Passage {
   std::int64_t video = 0;
   float score = 0;
+  bool is_match = true;  // False for one that is only the nearest there is.
 };
 
 inline constexpr double longest_merged_seconds = 30;

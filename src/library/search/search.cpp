@@ -47,7 +47,7 @@ bool update_indexes(const timeline::Context& context, const Scope& scope) {
 }
 
 std::vector<Hit> score(store::SearchTables& tables, const Query& query, const Shortlist& list,
-                       const models::Embedding& meaning, const models::Embedding& decoy, bool keeps_weak_hits) {
+                       const models::Embedding& meaning, const models::Embedding& decoy) {
   std::vector<std::string> phrases = query.terms;
   phrases.insert(phrases.end(), query.required.begin(), query.required.end());
   const std::vector<std::vector<std::int64_t>> holders = tables.match_among(list.ids, phrases);
@@ -64,11 +64,10 @@ std::vector<Hit> score(store::SearchTables& tables, const Query& query, const Sh
     for (std::size_t i = 0; i < query.terms.size(); ++i) share += holds(holders[i]) ? list.term_shares[i] : 0;
 
     const float cosine = cosine_with_bytes(meaning, passage.vector);
-    if (keeps_weak_hits || !query.required.empty() || share >= least_share_of_words ||
-        (cosine >= least_cosine && cosine - cosine_with_bytes(decoy, passage.vector) >= least_lead_over_decoy)) {
-      const std::int64_t video = store::video_of_passage(passage.id);
-      hits.push_back({std::move(passage), video, std::lerp(std::max(cosine, 0.0F), share, weight_of_words)});
-    }
+    const bool is_match = !query.required.empty() || share >= least_share_of_words ||
+        (cosine >= least_cosine && cosine - cosine_with_bytes(decoy, passage.vector) >= least_lead_over_decoy);
+    const std::int64_t video = store::video_of_passage(passage.id);
+    hits.push_back({std::move(passage), video, std::lerp(std::max(cosine, 0.0F), share, weight_of_words), is_match});
   }
   return hits;
 }
@@ -83,14 +82,14 @@ Found search(const timeline::Context& context, const Search& request) {
   Scope scope = scope_of(tables, model.identity(), request);
   if (update_indexes(context, scope)) scope = scope_of(tables, model.identity(), request);
 
-  const Query query(request.query);
+  const Query query(request.is_strict ? request.query : Query(request.query).meaning);
   const std::vector<models::Embedding> vectors = model.embed(std::array{query.meaning, query.decoy});
   // A moment is often several passages.
   const Shortlist list = shortlist(tables, scope, query, vectors[0], std::max(shortest_shortlist, 20 * request.count));
-  std::vector<Hit> hits = score(tables, query, list, vectors[0], vectors[1], request.keeps_weak_hits);
+  std::vector<Hit> hits = score(tables, query, list, vectors[0], vectors[1]);
   const Settings& settings = context.settings;
   std::erase_if(hits, [&](const Hit& hit) {
-    return (settings.from > 0 && hit.span.end <= settings.from) || (settings.to > 0 && hit.span.start >= settings.to);
+    return (request.is_strict && !hit.is_match) || (settings.from > 0 && hit.span.end <= settings.from) || (settings.to > 0 && hit.span.start >= settings.to);
   });
   return {merge_into_moments(std::move(hits), request.count), static_cast<int>(scope.videos.size())};
 }

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <set>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "library/search/moments.h"
@@ -12,11 +12,12 @@
 namespace vidask::library {
 
 struct Search {
-  std::string_view query;
+  std::string query;
   std::optional<std::set<std::int64_t>> videos;  // Nothing stands for the whole store.
   std::set<std::int64_t> left_out;
   std::size_t count = 10;
-  bool keeps_weak_hits = false;  // Those that would not pass for a match.
+  // When not, quotation marks mean nothing, and the nearest passages are given even if they are no match.
+  bool is_strict = true;
 };
 
 struct Found {

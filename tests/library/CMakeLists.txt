@@ -1,0 +1,1 @@
+vidask_tests(library vidask_library media_fixtures)
