@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +12,7 @@
 #include "vidask/observer.h"
 #include "vidask/options.h"
 #include "vidask/results.h"
+#include "vidask/search.h"
 
 namespace vidask {
 
@@ -19,19 +22,31 @@ std::string_view version();
 // time; several engines, in any processes, may share a store.
 //
 // Calls throw Error. In those that take `paths`, a folder stands for the videos under it, and a bad file fails alone.
+// ask, index and search also take an http or https URL, which yt-dlp downloads into the store's folder once.
 class Engine {
  public:
   using Path = std::filesystem::path;
+  using TextSink = std::function<void(std::string_view)>;
 
   explicit Engine(EngineOptions options = {});
   Engine(Engine&&) noexcept;
   ~Engine();
 
-  // Indexes the video first, as far as that has not been done.
+  // Indexes the video first, as far as that has not been done. Of a folder, it reads the videos that match the question.
+  // `on_text` gets the words of a free-form answer as they are written, on any thread.
   AskResult ask(const Path& video, const Question& question, const AskOptions& options = {},
-                const Observer& observer = {});
+                const Observer& observer = {}, const TextSink& on_text = {});
+  // Does ahead of the first question what may fail: checks the options, opens the video and loads the model.
+  void prepare_to_ask(const Path& video, const AskOptions& options = {}, const Observer& observer = {});
   std::vector<IndexedVideo> index(const std::vector<Path>& paths, const Settings& settings = {},
                                   const Observer& observer = {});
+
+  // With no paths, the whole store. Otherwise it first indexes what is missing.
+  SearchResult search(const std::string& query, const std::vector<Path>& paths = {}, const SearchOptions& options = {},
+                      const Observer& observer = {});
+  // Sets each moment's `clip`. False, after a warning, if any could not be saved. With no moments it only makes the
+  // folder, which shows before long work whether it can be written to.
+  bool save_clips(std::span<Evidence> moments, const ClipOptions& options, const Observer& observer = {});
 
   // Each computes one track and no more.
   TrackResult captions(const Path& video, const Settings& settings = {}, const Observer& observer = {});
@@ -43,12 +58,14 @@ class Engine {
                                           const Observer& observer = {});
 
   std::vector<StoredVideo> list();
-  // Forgets what is stored about these videos, which need not exist any more. Their files are not touched.
+  // Forgets what is stored about these videos, which need not exist any more. Only files that were downloaded are deleted.
   std::vector<Outcome> remove(const std::vector<Path>& paths, const Observer& observer = {});
 
   Diagnosis doctor();
 
  private:
+  AskResult ask_folder(const Path& folder, const Question& question, const AskOptions& options, const Observer& observer, const TextSink& on_text);
+
   class State;
   std::unique_ptr<State> state_;
 };

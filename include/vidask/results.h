@@ -38,6 +38,9 @@ struct AskResult {
   Skipped unseen;
   StageTimes timings;
   Covered covered;
+  // Only for a folder.
+  std::vector<std::filesystem::path> videos;  // Those that the answer was drawn from, best first.
+  std::vector<Outcome> problems;  // The files that could not be indexed, or only in part.
 };
 
 struct IndexedVideo {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -32,6 +33,18 @@ struct Material {
   std::optional<models::WholeVideo> file;  // Nothing when there is no file.
   // The frames at these times, as the answering model encodes them. Empty when there is no file.
   std::function<std::vector<models::EncodedImage>(const std::vector<double>& times)> images;
+
+  // When the question is about a folder: the videos, which lie end to end in this order.
+  struct Part {
+    std::string name;
+    double start = 0;
+  };
+  std::vector<Part> parts;
+
+  // There must be parts.
+  const Part& part_at(double time) const {
+    return *std::prev(std::ranges::upper_bound(parts.begin() + 1, parts.end(), time, {}, &Part::start));
+  }
 };
 
 }  // namespace vidask::answer

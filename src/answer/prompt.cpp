@@ -25,10 +25,10 @@ std::string one_line(std::string text) {
   return text;
 }
 
-Json notes_data(const std::vector<Segment>& notes) {
+Json notes_data(const std::vector<Segment>& notes, const Material& material = {}) {
   Json data = Json::array();
   for (const Segment& note : notes) {
-    data.push_back({{"time", clock_text(note.start)}, {"end", clock_text(note.end)}, {"text", one_line(note.text)}});
+    data.push_back({{"time", clock_text(material, note.start)}, {"end", clock_text(material, note.end)}, {"text", one_line(note.text)}});
   }
   return data;
 }
@@ -61,17 +61,17 @@ Json prompt_data(const Script& script, const Material& material, const Question&
                {"method", "direct"},
                {"captions", Json::array()},
                {"speech", Json::array()},
-               {"notes", notes_data(script.shown.notes)},
+               {"notes", notes_data(script.shown.notes, material)},
                {"examples", Json::array()}});
   for (const std::size_t i : script.shown.captions) {
     const Passage& caption = material.captions[i];
-    data["captions"].push_back({{"time", clock_text(caption.frame_time)},
+    data["captions"].push_back({{"time", clock_text(material, caption.frame_time)},
                                 {"text", one_line(caption.text)},
                                 {"image", image_mark + std::to_string(i) + image_mark}});
   }
   for (const std::size_t i : script.shown.speech) {
     const Passage& line = material.speech[i];
-    data["speech"].push_back({{"time", clock_text(line.span.start)}, {"text", one_line(line.text)}});
+    data["speech"].push_back({{"time", clock_text(material, line.span.start)}, {"text", one_line(line.text)}});
   }
   for (const SolvedExample& example : script.examples) {
     Json solved = question_data(example.question);
@@ -171,6 +171,12 @@ Prompt Prompts::fill(const Script& script, const Material& material, const Quest
 std::string clock_text(double seconds) {
   const auto whole = static_cast<long>(std::max(seconds, 0.0));
   return std::format("{:02}:{:02}", whole / 60, whole % 60);
+}
+
+std::string clock_text(const Material& material, double seconds) {
+  if (material.parts.empty()) return clock_text(seconds);
+  const Material::Part& part = material.part_at(seconds);
+  return one_line(part.name) + " at " + clock_text(seconds - part.start);
 }
 
 }  // namespace vidask::answer

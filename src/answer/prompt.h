@@ -68,5 +68,7 @@ class Prompts {
 
 // "MM:SS", with as many minutes as it takes.
 std::string clock_text(double seconds);
+// The same, but where the material has parts, the part's name and then its own time.
+std::string clock_text(const Material& material, double seconds);
 
 }  // namespace vidask::answer

@@ -6,11 +6,13 @@
 
 namespace vidask {
 
-AskResult Engine::ask(const Path& video, const Question& question, const AskOptions& options,
-                      const Observer& observer) {
+AskResult Engine::ask(const Path& source, const Question& question, const AskOptions& options,
+                      const Observer& observer, const TextSink& on_text) {
   api::check_ranges(options, ask_options);
   answer::check(question);
   const answer::Answerer answerer(options.answer);
+  const Path video = state_->local_file(source, observer);
+  if (is_folder(video) && answer::needs_of(options.answer).file) return ask_folder(video, question, options, observer, on_text);
 
   const Stopwatch watch;
   const timeline::Context context = state_->context(options.timeline, observer);
@@ -22,7 +24,8 @@ AskResult Engine::ask(const Path& video, const Question& question, const AskOpti
 
   const answer::Gathered gathered = answer::gather(context, video, options.answer);
   const double indexed = watch.seconds();
-  Answer answer = answerer.answer_one(question, gathered.material, models);
+  Answer answer = answerer.answer_one(question, gathered.material, models, on_text);
+  for (Evidence& evidence : answer.evidence) evidence.path = video;
   const double total = watch.seconds();
   return {outcome_of(video, gathered.flaws),
           std::move(answer),

@@ -1,11 +1,12 @@
 #include "vidask/engine.h"
 
-#include "answer/gather.h"
+#include "api/collection.h"
 #include "api/engine_state.h"
 #include "api/inputs.h"
 #include "api/option_makers.h"
 #include "base/error.h"
 #include "base/stopwatch.h"
+#include "library/search/search_index.h"
 #include "media/probe.h"
 #include "timeline/complexity.h"
 #include "timeline/fail_alone.h"
@@ -17,17 +18,17 @@ namespace {
 
 Outcome failure(const fs::path& path, std::string problem) { return {path, Status::failed, std::move(problem)}; }
 
-bool has_media_extension(const fs::path& path) {
-  return media::has_video_extension(path) || media::has_audio_extension(path);
-}
-
-IndexedVideo finish_index(const timeline::Context& context, const timeline::IndexResult& result) {
+IndexedVideo finish_index(const timeline::Context& context, const timeline::IndexResult& result, api::IndexMarks& marks) {
   IndexedVideo video{result.error ? failure(result.path, result.error->what()) : outcome_of(result.path, result.flaws),
                      result.duration, result.captions, result.speech_segments, skipped_of(result.unseen)};
   const Stopwatch text_watch;
-  // Done now, so that the first question is as quick as the second.
+  // Done now, so that the first question or search is as quick as the second.
   if (!result.error) {
-    const auto error = timeline::fail_alone([&] { answer::gather(context, result.path, {}); });
+    const auto error = timeline::fail_alone([&] {
+      const timeline::Video opened = open_video(context, result.path);
+      library::update_index(context, opened.stored.id);
+      if (!result.flaws.any()) marks.set(opened);
+    });
     if (error) video.outcome = failure(result.path, error->what());
   }
   const double text_seconds = text_watch.seconds();
@@ -53,10 +54,12 @@ const char* source_name(timeline::Speech::Source source) {
 std::vector<IndexedVideo> Engine::index(const std::vector<Path>& paths, const Settings& settings,
                                         const Observer& observer) {
   const timeline::Context context = state_->context(settings, observer);
-  check_name<models::TextEncoder>(context, settings.models.text_encoder);
-  const std::vector<api::Input> inputs = api::find_inputs(paths, has_media_extension, observer);
+  api::IndexMarks marks(context);
+  std::vector<api::Input> inputs = api::find_inputs(paths, api::has_media_extension, observer);
   std::vector<Path> files;
-  for (const api::Input& input : inputs) {
+  for (api::Input& input : inputs) {
+    const auto error = timeline::fail_alone([&] { input.path = state_->local_file(input.path, observer); });
+    if (error) input.problem = error->what();
     if (input.problem.empty()) files.push_back(input.path);
   }
   const std::vector<timeline::IndexResult> results = timeline::index_videos(context, files);
@@ -65,7 +68,7 @@ std::vector<IndexedVideo> Engine::index(const std::vector<Path>& paths, const Se
   videos.reserve(inputs.size());
   auto result = results.begin();
   for (const api::Input& input : inputs) {
-    videos.push_back(input.problem.empty() ? finish_index(context, *result++)
+    videos.push_back(input.problem.empty() ? finish_index(context, *result++, marks)
                                            : IndexedVideo{failure(input.path, input.problem)});
   }
   return videos;

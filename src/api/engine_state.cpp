@@ -2,6 +2,7 @@
 
 #include "api/option_makers.h"
 #include "base/cpu_count.h"
+#include "library/downloads.h"
 
 namespace vidask {
 
@@ -13,6 +14,12 @@ ThreadPool& Engine::State::pool() { return pool_ ? *pool_ : pool_.emplace(thread
 
 store::Store& Engine::State::store() {
   return store_ ? *store_ : store_.emplace(store_folder(), std::int64_t{options_.image_cache_mb} * 1'000'000);
+}
+
+fs::path Engine::State::local_file(const fs::path& source, const Observer& observer) {
+  if (!library::is_url(source)) return source;
+  store();  // Makes the folder private.
+  return library::Downloads(store_folder()).fetch(source, observer);
 }
 
 timeline::Context Engine::State::context(const Settings& settings, const Observer& observer) {

@@ -17,6 +17,8 @@ class Engine::State {
 
   ThreadPool& pool();
   store::Store& store();
+  // A URL's download, or else `source` itself.
+  fs::path local_file(const fs::path& source, const Observer& observer);
   timeline::Context context(const Settings& settings, const Observer& observer);
 
  private:
@@ -25,6 +27,11 @@ class Engine::State {
   std::optional<timeline::ModelShelf> models_;  // After the pool, which its models use.
   std::optional<store::Store> store_;
 };
+
+inline bool is_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
 
 inline Outcome outcome_of(const fs::path& path, const timeline::Flaws& flaws) {
   return {path, flaws.any() ? Status::partial : Status::ok, flaws.description, flaws.spans};

@@ -86,6 +86,8 @@ std::string to_json(const AskResult& result) {
                                                 {"prompt_tokens", answer.prompt_tokens},
                                                 {"reply_tokens", answer.reply_tokens},
                                                 {"unseen", json_of(result.unseen)},
+{"videos", std::vector<std::string>(result.videos.begin(), result.videos.end())},
+{"problems", array_of(result.problems)},
                                                 {"timings", json_of_timings(result.timings)}}));
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "media/probe.h"
 
 namespace vidask::api {
 namespace {
@@ -50,6 +51,10 @@ struct Scan {
 void check_paths(const std::vector<fs::path>& paths) {
   if (paths.empty()) fail(ErrorCode::usage, "no file or folder was given");
   if (std::ranges::any_of(paths, &fs::path::empty)) fail(ErrorCode::usage, "a path is empty");
+}
+
+bool has_media_extension(const fs::path& path) {
+  return media::has_video_extension(path) || media::has_audio_extension(path);
 }
 
 std::vector<Input> find_inputs(const std::vector<fs::path>& paths, bool (*is_wanted)(const fs::path&),

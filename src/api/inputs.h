@@ -16,6 +16,9 @@ struct Input {
 // Throws ErrorCode::usage for no paths, or for an empty one, such as a script's unset variable leaves.
 void check_paths(const std::vector<fs::path>& paths);
 
+// Of a video, or of sound alone.
+bool has_media_extension(const fs::path& path);
+
 // Each file once, however many names or links lead to it. A folder gives the wanted files at any depth, in order of
 // name, apart from hidden ones. Other paths are passed on as they are.
 std::vector<Input> find_inputs(const std::vector<fs::path>& paths, bool (*is_wanted)(const fs::path&),

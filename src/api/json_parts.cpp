@@ -22,7 +22,9 @@ Json json_of(const Evidence& evidence) {
           {"source", name_of(evidence.source)},
           {"text", evidence.text},
           {"frame_time", or_null(evidence.frame_time)},
-          {"score", rounded(evidence.score)}};
+          {"score", rounded(evidence.score)},
+{"path", or_null(evidence.path.string())},
+{"clip", or_null(evidence.clip.string())}};
 }
 
 Json json_of_timings(const StageTimes& timings) {

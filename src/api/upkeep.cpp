@@ -4,6 +4,7 @@
 
 #include "api/engine_state.h"
 #include "api/inputs.h"
+#include "library/downloads.h"
 #include "models/catalog.h"
 #include "models/diagnostics.h"
 
@@ -63,13 +64,18 @@ std::vector<Outcome> Engine::remove(const std::vector<Path>& paths, const Observ
   api::check_paths(paths);
   store::Store& store = state_->store();
   std::vector<Outcome> outcomes;
-  for (const Path& path : paths) {
+  const library::Downloads downloads(state_->store_folder());
+  for (const Path& name : paths) {
+    const Path path = downloads.find(name).value_or(name);
     std::vector<store::Video> videos = videos_under(store, path);
     if (videos.empty()) videos = store.videos_at(path, observer);
-    if (videos.empty())
-      outcomes.push_back({path, Status::failed, std::format("nothing is stored for {}", path.string())});
+    if (videos.empty()) {
+      outcomes.push_back(path != name ? Outcome{path} : Outcome{path, Status::failed, std::format("nothing is stored for {}", path.string())});
+    }
+    downloads.discard(path);
     for (const store::Video& video : videos) {
       store.remove(video);
+      downloads.discard(video.path);
       outcomes.push_back({video.path});
     }
   }

@@ -8,6 +8,7 @@ namespace vidask::cli {
 
 // Each is a file in commands/.
 void add_ask_command(Command& program);
+void add_search_command(Command& program);
 void add_track_commands(Command& program);
 void add_frames_command(Command& program);
 void add_complexity_command(Command& program);
@@ -17,6 +18,7 @@ void add_upkeep_commands(Command& program);
 // In the order of the help.
 inline constexpr std::array command_groups = {
     add_ask_command,         //
+    add_search_command,  //
     add_track_commands,      //
     add_frames_command,      //
     add_complexity_command,  //

@@ -73,6 +73,18 @@ void Console::say(std::string_view message) {
   write_to(stderr, progress_.erase() + "vidask: " + printable(message) + '\n');
 }
 
+void Console::prompt(std::string_view text) {
+  const std::lock_guard lock(mutex_);
+  write_to(stderr, progress_.erase() + std::string(text));
+}
+
+bool Console::go_on_after_ctrl_c() {
+  if (cancelling_signal != SIGINT) return false;
+  cancelled = false;
+  cancel_on(SIGINT);
+  return true;
+}
+
 void Console::end_if_signalled() {
   if (cancelled) std::raise(cancelling_signal);
 }

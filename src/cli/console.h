@@ -20,6 +20,10 @@ class Console {
   void print(std::string_view result);
   // A message on standard error.
   void say(std::string_view message);
+  // The program's own words on standard error, as they are.
+  void prompt(std::string_view text);
+  // Withdraws a cancellation, so that Ctrl-C can be used again. False if another signal asked for it.
+  bool go_on_after_ctrl_c();
   // If a signal cancelled the work, dies of it, so that a shell loop around the program stops too.
   void end_if_signalled();
 

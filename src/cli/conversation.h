@@ -6,14 +6,8 @@
 
 namespace vidask::cli {
 
-// What `ask` is told, apart from the question.
-struct Asking {
-  const std::filesystem::path& video;
-  const AskOptions& options;
-  const ClipOptions& clips;
-};
-
 // Answers each line of standard input in the light of those before it, until the input ends.
-ExitStatus converse(Session& session, const Asking& asking);
+ExitStatus converse(Session& session, const std::filesystem::path& video, const AskOptions& options,
+                    const ClipOptions& clips);
 
 }  // namespace vidask::cli

@@ -7,14 +7,36 @@
 
 namespace vidask::cli {
 
-std::string evidence_text(const std::vector<Evidence>& moments) {
-  std::vector<Row> rows;
-  rows.reserve(moments.size());
-  for (const Evidence& evidence : moments) {
-    rows.push_back(
-        {span_text(evidence.start, evidence.end), std::string(name_of(evidence.source)), flowed(evidence.text)});
+std::string answer_text(const Answer& answer) {
+  std::string text = answer.text + (answer.cut_short ? "..." : "") + '\n';
+  if (answer.choice) {
+    const std::vector<double>& shares = answer.option_probabilities;
+    const std::string share = shares.empty() ? "" : std::format(" ({:.0f}%)", 100 * shares.at(*answer.choice));
+    text = std::format("{:c}. {}{}\n", 'A' + *answer.choice, answer.text, share);
   }
-  return rows.empty() ? "" : "\nEvidence:\n" + table(rows, "  ");
+  if (answer.reading == Answer::Reading::unparsed) text = "The reply names none of the options: " + text;
+  if (answer.reading == Answer::Reading::refused) text = "The model declined to answer: " + text;
+  return text;
+}
+
+std::string grounds_text(const AskResult& result) {
+  const Answer& answer = result.answer;
+  std::string text;
+  if (answer.span) text += "\nSpan: " + span_text(answer.span->start, answer.span->end) + '\n';
+  if (!answer.evidence.empty()) text += "\nEvidence:\n" + moments_table(answer.evidence, !result.videos.empty(), "  ");
+  return text;
+}
+
+std::string moments_table(const std::vector<Evidence>& moments, bool with_paths, std::string_view indent) {
+  std::vector<Row> rows;
+  for (const Evidence& moment : moments) {
+    rows.push_back({moment.path, span_text(moment.start, moment.end), std::string(name_of(moment.source)), flowed(moment.text)});
+    if (!moment.clip.empty()) rows.push_back({"", "", "clip", moment.clip});
+  }
+  if (!with_paths) {
+    for (Row& row : rows) row.erase(row.begin());
+  }
+  return table(rows, indent);
 }
 
 std::string unseen_text(const Skipped& unseen) {

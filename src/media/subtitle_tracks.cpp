@@ -15,10 +15,6 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
   return std::ranges::find(words, word) != words.end();
 }
 
-bool has_subtitle_extension(const fs::path& path) {
-  return is_one_of(lower_case(path.extension().string()), {".ass", ".srt", ".ssa", ".vtt"});
-}
-
 // `tags` is what stands between the video's name and the extension, such as ".en.forced". With any other word in it
 // (film.part2.srt), the file belongs to another video.
 std::optional<SubtitleTrack> tagged_track(const fs::path& file, std::string_view tags) {
@@ -56,6 +52,10 @@ std::string SubtitleTrack::describe() const {
   if (!is_text) notes += notes.empty() ? "pictures" : ", pictures";
   const std::string place = stream ? std::format("stream {} of ", *stream) : "";
   return place + file.filename().string() + (notes.empty() ? "" : " (" + notes + ")");
+}
+
+bool has_subtitle_extension(const fs::path& path) {
+  return is_one_of(lower_case(path.extension().string()), {".ass", ".srt", ".ssa", ".vtt"});
 }
 
 std::vector<SubtitleTrack> find_subtitle_files(const fs::path& video) {

@@ -22,6 +22,8 @@ struct SubtitleTrack {
   bool operator==(const SubtitleTrack&) const = default;
 };
 
+bool has_subtitle_extension(const fs::path& path);
+
 // The files beside the video (film.srt, film.en.vtt, FILM.ASS) in order of name. Does not open the video.
 std::vector<SubtitleTrack> find_subtitle_files(const fs::path& video);
 // Those files, then the tracks inside the video.
