@@ -70,7 +70,8 @@ struct AnswerOptions {
   std::filesystem::path prompt;  // A template in place of the one that asks the question, or a folder of templates.
 };
 
-// A moment that the model was given, or that a search found. Its times are the timeline's, unless its source is `model`.
+// A moment that the model was given, or that a search found. Its times are the timeline's, unless its source is
+// `model`.
 struct Evidence {
   enum class Source { frame, caption, speech, screen_text, model };
 
@@ -80,8 +81,8 @@ struct Evidence {
   std::string text;                  // The caption, or what was said or written.
   std::optional<double> frame_time;  // Of the frame that was shown or captioned.
   double score = 0;                  // Ranks the evidence of one answer; not a probability.
-  std::filesystem::path path;  // Of the video.
-  std::filesystem::path clip;  // Once the moment has been saved as a file.
+  std::filesystem::path path;        // Of the video.
+  std::filesystem::path clip;        // Once the moment has been saved as a file.
 };
 
 struct Answer {

@@ -32,8 +32,8 @@ class Engine {
   Engine(Engine&&) noexcept;
   ~Engine();
 
-  // Indexes the video first, as far as that has not been done. Of a folder, it reads the videos that match the question.
-  // `on_text` gets the words of a free-form answer as they are written, on any thread.
+  // Indexes the video first, as far as that has not been done. Of a folder, it reads the videos that match the
+  // question. `on_text` gets the words of a free-form answer as they are written, on any thread.
   AskResult ask(const Path& video, const Question& question, const AskOptions& options = {},
                 const Observer& observer = {}, const TextSink& on_text = {});
   // Does ahead of the first question what may fail: checks the options, opens the video and loads the model.
@@ -58,13 +58,15 @@ class Engine {
                                           const Observer& observer = {});
 
   std::vector<StoredVideo> list();
-  // Forgets what is stored about these videos, which need not exist any more. Only files that were downloaded are deleted.
+  // Forgets what is stored about these videos, which need not exist any more. Only files that were downloaded are
+  // deleted.
   std::vector<Outcome> remove(const std::vector<Path>& paths, const Observer& observer = {});
 
   Diagnosis doctor();
 
  private:
-  AskResult ask_folder(const Path& folder, const Question& question, const AskOptions& options, const Observer& observer, const TextSink& on_text);
+  AskResult ask_folder(const Path& folder, const Question& question, const AskOptions& options,
+                       const Observer& observer, const TextSink& on_text);
 
   class State;
   std::unique_ptr<State> state_;

@@ -40,7 +40,7 @@ struct AskResult {
   Covered covered;
   // Only for a folder.
   std::vector<std::filesystem::path> videos;  // Those that the answer was drawn from, best first.
-  std::vector<Outcome> problems;  // The files that could not be indexed, or only in part.
+  std::vector<Outcome> problems;              // The files that could not be indexed, or only in part.
 };
 
 struct IndexedVideo {

@@ -28,7 +28,9 @@ std::string one_line(std::string text) {
 Json notes_data(const std::vector<Segment>& notes, const Material& material = {}) {
   Json data = Json::array();
   for (const Segment& note : notes) {
-    data.push_back({{"time", clock_text(material, note.start)}, {"end", clock_text(material, note.end)}, {"text", one_line(note.text)}});
+    data.push_back({{"time", clock_text(material, note.start)},
+                    {"end", clock_text(material, note.end)},
+                    {"text", one_line(note.text)}});
   }
   return data;
 }

@@ -6,13 +6,14 @@
 
 namespace vidask {
 
-AskResult Engine::ask(const Path& source, const Question& question, const AskOptions& options,
-                      const Observer& observer, const TextSink& on_text) {
+AskResult Engine::ask(const Path& source, const Question& question, const AskOptions& options, const Observer& observer,
+                      const TextSink& on_text) {
   api::check_ranges(options, ask_options);
   answer::check(question);
   const answer::Answerer answerer(options.answer);
   const Path video = state_->local_file(source, observer);
-  if (is_folder(video) && answer::needs_of(options.answer).file) return ask_folder(video, question, options, observer, on_text);
+  if (is_folder(video) && answer::needs_of(options.answer).file)
+    return ask_folder(video, question, options, observer, on_text);
 
   const Stopwatch watch;
   const timeline::Context context = state_->context(options.timeline, observer);

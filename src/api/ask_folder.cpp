@@ -16,7 +16,8 @@ namespace {
 // A time that is named or asked for, and a way of answering that takes a whole video, have a meaning in only one.
 bool needs_one_video(const Question& question, const AnswerOptions& options) {
   constexpr double any_duration = 3600;
-  return options.ground || !answer::needs_of(options).captions || answer::read_time_cues(question.text, any_duration).window;
+  return options.ground || !answer::needs_of(options).captions ||
+         answer::read_time_cues(question.text, any_duration).window;
 }
 
 }  // namespace
@@ -32,7 +33,8 @@ AskResult Engine::ask_folder(const Path& folder, const Question& question, const
   const double indexed = watch.seconds();
 
   std::vector<library::Lead> leads = library::find_leads(context, collection.paths, question);
-  if (leads.empty()) fail(ErrorCode::bad_input, "there are no captions or speech in {} to answer from", folder.string());
+  if (leads.empty())
+    fail(ErrorCode::bad_input, "there are no captions or speech in {} to answer from", folder.string());
   if (needs_one_video(question, options.answer)) leads.resize(1);
   AskResult result{.outcome = {folder}, .problems = std::move(collection.problems)};
   if (!result.problems.empty()) {
@@ -60,7 +62,11 @@ AskResult Engine::ask_folder(const Path& folder, const Question& question, const
   for (Evidence& evidence : result.answer.evidence) evidence.path = leads.front().path;
   if (leads.size() > 1) reel.restore(result.answer);
   const double total = watch.seconds();
-  result.timings = {{"index", indexed}, {"search", searched - indexed}, {"load", loaded - searched}, {"answer", total - loaded}, {"total", total}};
+  result.timings = {{"index", indexed},
+                    {"search", searched - indexed},
+                    {"load", loaded - searched},
+                    {"answer", total - loaded},
+                    {"total", total}};
   return result;
 }
 

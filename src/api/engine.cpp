@@ -18,7 +18,8 @@ namespace {
 
 Outcome failure(const fs::path& path, std::string problem) { return {path, Status::failed, std::move(problem)}; }
 
-IndexedVideo finish_index(const timeline::Context& context, const timeline::IndexResult& result, api::IndexMarks& marks) {
+IndexedVideo finish_index(const timeline::Context& context, const timeline::IndexResult& result,
+                          api::IndexMarks& marks) {
   IndexedVideo video{result.error ? failure(result.path, result.error->what()) : outcome_of(result.path, result.flaws),
                      result.duration, result.captions, result.speech_segments, skipped_of(result.unseen)};
   const Stopwatch text_watch;

@@ -73,22 +73,23 @@ std::string to_json(const AskResult& result) {
   for (const Answer::Round& round : answer.replies) {
     replies.push_back({{"purpose", round.purpose}, {"text", round.text}, {"cut_short", round.cut_short}});
   }
-  return document(with_outcome(result.outcome, {{"answer", answer.text},
-                                                {"reading", name_of(answer.reading)},
-                                                {"choice", or_null(answer.choice)},
-                                                {"span", answer.span ? json_of(*answer.span) : Json()},
-                                                {"replies", replies},
-                                                {"probabilities", answer.option_probabilities},
-                                                {"cut_short", answer.cut_short},
-                                                {"evidence", array_of(answer.evidence)},
-                                                {"strategy", name_of(answer.strategy)},
-                                                {"shown", shown},
-                                                {"prompt_tokens", answer.prompt_tokens},
-                                                {"reply_tokens", answer.reply_tokens},
-                                                {"unseen", json_of(result.unseen)},
-{"videos", std::vector<std::string>(result.videos.begin(), result.videos.end())},
-{"problems", array_of(result.problems)},
-                                                {"timings", json_of_timings(result.timings)}}));
+  return document(
+      with_outcome(result.outcome, {{"answer", answer.text},
+                                    {"reading", name_of(answer.reading)},
+                                    {"choice", or_null(answer.choice)},
+                                    {"span", answer.span ? json_of(*answer.span) : Json()},
+                                    {"replies", replies},
+                                    {"probabilities", answer.option_probabilities},
+                                    {"cut_short", answer.cut_short},
+                                    {"evidence", array_of(answer.evidence)},
+                                    {"strategy", name_of(answer.strategy)},
+                                    {"shown", shown},
+                                    {"prompt_tokens", answer.prompt_tokens},
+                                    {"reply_tokens", answer.reply_tokens},
+                                    {"unseen", json_of(result.unseen)},
+                                    {"videos", std::vector<std::string>(result.videos.begin(), result.videos.end())},
+                                    {"problems", array_of(result.problems)},
+                                    {"timings", json_of_timings(result.timings)}}));
 }
 
 std::string to_json(const TrackResult& track) {

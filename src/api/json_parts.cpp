@@ -23,8 +23,8 @@ Json json_of(const Evidence& evidence) {
           {"text", evidence.text},
           {"frame_time", or_null(evidence.frame_time)},
           {"score", rounded(evidence.score)},
-{"path", or_null(evidence.path.string())},
-{"clip", or_null(evidence.clip.string())}};
+          {"path", or_null(evidence.path.string())},
+          {"clip", or_null(evidence.clip.string())}};
 }
 
 Json json_of_timings(const StageTimes& timings) {

@@ -20,7 +20,12 @@ namespace {
 Evidence evidence_of(const library::Hit& hit, const fs::path& path) {
   using enum Evidence::Source;
   const auto source = std::array{caption, speech, screen_text}.at(static_cast<std::size_t>(hit.source));
-  return {.start = hit.span.start, .end = hit.span.end, .source = source, .text = hit.text, .score = hit.score, .path = path};
+  return {.start = hit.span.start,
+          .end = hit.span.end,
+          .source = source,
+          .text = hit.text,
+          .score = hit.score,
+          .path = path};
 }
 
 // Adds the files of the hits to `paths`. False if one turns out to hold another video now, and is added to `replaced`.
@@ -31,9 +36,9 @@ bool find_files(const timeline::Context& context, const std::vector<library::Hit
     if (paths.contains(hit.video)) continue;
     const auto [path, state] = store::SearchTables(context.store).place_of(hit.video);
     std::int64_t held = hit.video;
-    const bool is_gone = state == missing || (state == touched && timeline::fail_alone([&] {
-                                                held = open_video(context, path).stored.id;
-                                              }));
+    const bool is_gone =
+        state == missing ||
+        (state == touched && timeline::fail_alone([&] { held = open_video(context, path).stored.id; }));
     if (held != hit.video) {
       context.observer.warn(path.string() + " has changed since it was indexed; index it again to search it");
       replaced.insert(hit.video);
@@ -63,7 +68,8 @@ SearchResult Engine::search(const std::string& query, const std::vector<Path>& p
   }
 
   library::Found found = library::search(context, request);
-  while (!find_files(context, found.moments, collection.paths, request.left_out)) found = library::search(context, request);
+  while (!find_files(context, found.moments, collection.paths, request.left_out))
+    found = library::search(context, request);
   SearchResult result{.videos = found.videos, .problems = std::move(collection.problems)};
   for (const library::Hit& hit : found.moments) result.results.push_back(evidence_of(hit, collection.paths[hit.video]));
   return result;
@@ -75,9 +81,11 @@ bool Engine::save_clips(std::span<Evidence> moments, const ClipOptions& options,
   Progress progress{"Saving clips", 0, static_cast<double>(moments.size())};
   for (Evidence& moment : moments) {
     const std::optional<Error> error = timeline::fail_alone([&] {
-      moment.clip = library::save_clip(moment.path, {moment.start, moment.end}, options.folder, state_->threads(), observer);
+      moment.clip =
+          library::save_clip(moment.path, {moment.start, moment.end}, options.folder, state_->threads(), observer);
     });
-    if (error) observer.warn(std::format("no clip was saved for {:.2f}-{:.2f} s: {}", moment.start, moment.end, error->what()));
+    if (error)
+      observer.warn(std::format("no clip was saved for {:.2f}-{:.2f} s: {}", moment.start, moment.end, error->what()));
     ++progress.done;
     observer.report(progress);
   }
@@ -85,7 +93,8 @@ bool Engine::save_clips(std::span<Evidence> moments, const ClipOptions& options,
 }
 
 OptionTable search_options(SearchOptions& options) {
-  return OptionTable{api::integer("limit", "The most results", options.limit, {1, 1000})} + index_options(options.timeline);
+  return OptionTable{api::integer("limit", "The most results", options.limit, {1, 1000})} +
+         index_options(options.timeline);
 }
 
 OptionTable clip_options(ClipOptions& options) {
@@ -93,7 +102,8 @@ OptionTable clip_options(ClipOptions& options) {
 }
 
 std::string to_json(const SearchResult& result) {
-  return document({{"results", array_of(result.results)}, {"videos", result.videos}, {"problems", array_of(result.problems)}});
+  return document(
+      {{"results", array_of(result.results)}, {"videos", result.videos}, {"problems", array_of(result.problems)}});
 }
 
 std::string to_csv(const SearchResult& result) {

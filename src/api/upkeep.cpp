@@ -70,7 +70,9 @@ std::vector<Outcome> Engine::remove(const std::vector<Path>& paths, const Observ
     std::vector<store::Video> videos = videos_under(store, path);
     if (videos.empty()) videos = store.videos_at(path, observer);
     if (videos.empty()) {
-      outcomes.push_back(path != name ? Outcome{path} : Outcome{path, Status::failed, std::format("nothing is stored for {}", path.string())});
+      outcomes.push_back(path != name
+                             ? Outcome{path}
+                             : Outcome{path, Status::failed, std::format("nothing is stored for {}", path.string())});
     }
     downloads.discard(path);
     for (const store::Video& video : videos) {

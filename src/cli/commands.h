@@ -18,7 +18,7 @@ void add_upkeep_commands(Command& program);
 // In the order of the help.
 inline constexpr std::array command_groups = {
     add_ask_command,         //
-    add_search_command,  //
+    add_search_command,      //
     add_track_commands,      //
     add_frames_command,      //
     add_complexity_command,  //

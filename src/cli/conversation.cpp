@@ -55,7 +55,8 @@ class Stream {
 
 class Conversation {
  public:
-  Conversation(Session& session, const std::filesystem::path& video, const AskOptions& options, const ClipOptions& clips)
+  Conversation(Session& session, const std::filesystem::path& video, const AskOptions& options,
+               const ClipOptions& clips)
       : session_(session), video_(video), options_(options), clips_(clips) {}
 
   ExitStatus run() {

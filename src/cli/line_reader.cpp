@@ -14,7 +14,8 @@ std::optional<std::string> LineReader::next(const Observer& observer) {
   while (!has_ended_ && unread_.find('\n') == std::string::npos) {
     observer.throw_if_cancelled();
     if (unread_.size() > max_question_bytes) {
-      throw Error(ErrorCode::usage, "a line of the input is longer than " + std::to_string(max_question_bytes) + " bytes");
+      throw Error(ErrorCode::usage,
+                  "a line of the input is longer than " + std::to_string(max_question_bytes) + " bytes");
     }
     pollfd input{STDIN_FILENO, POLLIN, 0};
     if (::poll(&input, 1, 200) <= 0) continue;

@@ -30,7 +30,8 @@ std::string grounds_text(const AskResult& result) {
 std::string moments_table(const std::vector<Evidence>& moments, bool with_paths, std::string_view indent) {
   std::vector<Row> rows;
   for (const Evidence& moment : moments) {
-    rows.push_back({moment.path, span_text(moment.start, moment.end), std::string(name_of(moment.source)), flowed(moment.text)});
+    rows.push_back(
+        {moment.path, span_text(moment.start, moment.end), std::string(name_of(moment.source)), flowed(moment.text)});
     if (!moment.clip.empty()) rows.push_back({"", "", "clip", moment.clip});
   }
   if (!with_paths) {

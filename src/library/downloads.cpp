@@ -93,8 +93,13 @@ fs::path Downloads::fetch(const std::string& url, const Observer& observer) cons
 }
 
 void Downloads::discard(const fs::path& file) const {
+  const fs::path own = file.parent_path();
+  // The user may have chosen a folder for the store that holds downloads of their own.
+  const std::string name = own.filename();
+  const bool is_key =
+      name.size() == fingerprint("").size() && name.find_first_not_of("0123456789abcdef") == std::string::npos;
   std::error_code ignored;
-  if (fs::equivalent(file.parent_path().parent_path(), folder_, ignored)) fs::remove_all(file.parent_path(), ignored);
+  if (is_key && fs::equivalent(own.parent_path(), folder_, ignored)) fs::remove_all(own, ignored);
 }
 
 }  // namespace vidask::library

@@ -14,7 +14,9 @@ namespace {
 
 class Clips : public testing::Test {
  protected:
-  fs::path save(const fs::path& video, TimeSpan span) const { return library::save_clip(video, span, out.path(), 1, {}); }
+  fs::path save(const fs::path& video, TimeSpan span) const {
+    return library::save_clip(video, span, out.path(), 1, {});
+  }
 
   TemporaryFolder folder;
   TemporaryFolder out;
@@ -26,7 +28,8 @@ TimeSpan red_span(const fs::path& video) {
   media::FrameConverter converter(ImageFit{1, 1});
   TimeSpan red{1e9, 0};
   while (const std::optional<media::Sample> sample = reader.next()) {
-    if (converter.convert(sample->frame).rgb[0] > 200) red = {std::min(red.start, sample->frame.time()), sample->frame.end()};
+    if (converter.convert(sample->frame).rgb[0] > 200)
+      red = {std::min(red.start, sample->frame.time()), sample->frame.end()};
   }
   return red;
 }

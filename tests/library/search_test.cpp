@@ -91,7 +91,7 @@ TEST_F(Searching, ByMeaningByWordsAndByPhrase) {
 
 TEST_F(Searching, OtherScriptsAreFoundByTheirWords) {
   say("a", lines);
-  const std::map<std::string, int> queries = {{"東京", 6},   {"ﾀﾜｰ", 6},  {"猫", 7},     {"МОСКВА", 8},
+  const std::map<std::string, int> queries = {{"東京", 6},   {"ﾀﾜｰ", 6},  {"猫", 7},   {"МОСКВА", 8},
                                               {"किताब", 10}, {"ข้าว", 11}, {"학교", 12}};
   for (const auto& [query, line] : queries) EXPECT_THAT(texts(query), ElementsAre(lines[line])) << query;
 }
@@ -102,7 +102,8 @@ TEST_F(Searching, AQueryIsNeverSyntax) {
     EXPECT_THAT(texts(query), testing::Contains(lines[0])) << query;
   }
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
-  const auto pieces = std::to_array<std::string>({"\"", "*", "(", " ", "OR", "dog", "\xff", {'\0'}, "東", "\u0301", "”"});
+  const auto pieces =
+      std::to_array<std::string>({"\"", "*", "(", " ", "OR", "dog", "\xff", {'\0'}, "東", "\u0301", "”"});
   for (int round = 0; round < 100; ++round) {
     std::string query;
     while (random() % 6 != 0) query += pieces.at(random() % pieces.size());

@@ -17,8 +17,8 @@ void add_search_command(Command& program) {
                                  "  vidask search '\"free delivery\" pizza' --clips found/");
   command.formats = {"text", "json", "csv"};
   const auto& query = command.text("QUERY", "Words or a description; a phrase in double quotes must occur");
-  const auto& paths =
-      command.paths("PATH", "Files, folders or URLs, which are indexed first (default: all that is stored)", Need::optional);
+  const auto& paths = command.paths(
+      "PATH", "Files, folders or URLs, which are indexed first (default: all that is stored)", Need::optional);
   const auto& clips = command.options(clip_options);
   const auto& options = command.options(search_options);
   command.action = [&](Session& session) {

@@ -21,7 +21,8 @@ Scope scope_of(store::SearchTables& tables, const std::string& encoder, const Se
   Scope scope;
   bool in_run = false;
   for (const store::SearchState& state : tables.states(encoder)) {
-    const bool is_wanted = state.has_file && !request.left_out.contains(state.video) && (!request.videos || request.videos->contains(state.video));
+    const bool is_wanted = state.has_file && !request.left_out.contains(state.video) &&
+                           (!request.videos || request.videos->contains(state.video));
     if (is_wanted) {
       if (!in_run) scope.runs.push_back({state.video});
       scope.runs.back().last = state.video;
@@ -64,7 +65,8 @@ std::vector<Hit> score(store::SearchTables& tables, const Query& query, const Sh
     for (std::size_t i = 0; i < query.terms.size(); ++i) share += holds(holders[i]) ? list.term_shares[i] : 0;
 
     const float cosine = cosine_with_bytes(meaning, passage.vector);
-    const bool is_match = !query.required.empty() || share >= least_share_of_words ||
+    const bool is_match =
+        !query.required.empty() || share >= least_share_of_words ||
         (cosine >= least_cosine && cosine - cosine_with_bytes(decoy, passage.vector) >= least_lead_over_decoy);
     const std::int64_t video = store::video_of_passage(passage.id);
     hits.push_back({std::move(passage), video, std::lerp(std::max(cosine, 0.0F), share, weight_of_words), is_match});
@@ -89,7 +91,8 @@ Found search(const timeline::Context& context, const Search& request) {
   std::vector<Hit> hits = score(tables, query, list, vectors[0], vectors[1]);
   const Settings& settings = context.settings;
   std::erase_if(hits, [&](const Hit& hit) {
-    return (request.is_strict && !hit.is_match) || (settings.from > 0 && hit.span.end <= settings.from) || (settings.to > 0 && hit.span.start >= settings.to);
+    return (request.is_strict && !hit.is_match) || (settings.from > 0 && hit.span.end <= settings.from) ||
+           (settings.to > 0 && hit.span.start >= settings.to);
   });
   return {merge_into_moments(std::move(hits), request.count), static_cast<int>(scope.videos.size())};
 }

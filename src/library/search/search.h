@@ -25,7 +25,8 @@ struct Found {
   int videos = 0;            // That were searched.
 };
 
-// By words and by meaning, within the range of the context's settings. First updates the index of any video whose tracks have grown.
+// By words and by meaning, within the range of the context's settings. First updates the index of any video whose
+// tracks have grown.
 Found search(const timeline::Context& context, const Search& request);
 
 }  // namespace vidask::library
