@@ -57,8 +57,10 @@ bool read_csv(std::string_view text, char separator, const ArrowModule::CsvVisit
     arrow::csv::BlockParser parser(options, -1, 0);
     std::uint32_t used = 0;
     ragged.clear();
-    check(parser.Parse(text, &used));
-    if (used == 0) return false;
+    // Arrow calls a block with no whole row invalid.
+    const arrow::Status status = parser.Parse(text, &used);
+    if (status.IsInvalid() || (status.ok() && used == 0)) return false;
+    check(status);
     text.remove_prefix(used);
 
     const std::vector<std::string_view> cells = cells_of(parser);

@@ -98,6 +98,13 @@ std::vector<std::string> texts_in(const Records& records, const Value& cell, std
   return texts;
 }
 
+std::optional<std::int64_t> whole_number_in(const Value& cell) {
+  const std::size_t comma = cell.text.find(',');
+  const bool is_zero_fraction = comma != npos && cell.text.find_first_not_of("0 ", comma + 1) == npos;
+  return is_zero_fraction && !has_digit_groups(cell.text) ? text_value(cell.text.substr(0, comma)).integer()
+                                                          : cell.integer();
+}
+
 std::optional<double> seconds_in(const Value& cell) {
   if (cell.is_null()) return std::nullopt;
   if (const std::optional<double> number = cell.number()) return number;

@@ -22,6 +22,9 @@ std::string text_in(const Value& cell);
 // The items of a list, or the parts of a text between the first of the `separators` that it has.
 std::vector<std::string> texts_in(const Records& records, const Value& cell, std::string_view separators);
 
+// Also 3.0 and 3,0. Nothing for any other cell.
+std::optional<std::int64_t> whole_number_in(const Value& cell);
+
 std::optional<double> seconds_in(const Value& cell);
 
 // [1, 2], [[1, 2], [5, 6]], [{"start": 1, "end": 2}] or 1-2; 5-6.

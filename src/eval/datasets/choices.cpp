@@ -106,7 +106,8 @@ std::vector<std::string> options_in_columns(const Row& row) {
 
 // Spreadsheets change the case of true and false, and people drop full stops.
 bool is_nearly(std::string_view a, std::string_view b) {
-  return lower_case(trimmed(a, " .")) == lower_case(trimmed(b, " ."));
+  const auto bare = [](std::string_view text) { return text.substr(0, text.find_last_not_of(" .") + 1); };
+  return bare(a).size() == bare(b).size() && lower_case(bare(a)) == lower_case(bare(b));
 }
 
 std::optional<int> place_of(std::string_view text, std::span<const std::string> options) {
@@ -132,15 +133,15 @@ std::vector<std::string> options_in(const Records& records, const Row& row, std:
   return options;
 }
 
+bool has_columns_from_one(const Row& row) {
+  return (row.has("option 1") && !row.has("option 0")) || (row.has("option1") && !row.has("option0")) ||
+         (row.has("choice 1") && !row.has("choice 0"));
+}
+
 Readings readings_of(const Value& cell, std::span<const std::string> options) {
-  Readings readings{.number = cell.integer(), .options = static_cast<int>(options.size())};
+  Readings readings{.number = whole_number_in(cell), .options = static_cast<int>(options.size())};
   if (cell.kind == Value::Kind::number && readings.number) return readings;
   const std::string text = trimmed(cell.text);
-  if (!readings.number && text.find(',') != npos) {
-    std::string pointed = text;
-    std::ranges::replace(pointed, ',', '.');
-    readings.number = Value{.text = pointed}.integer();
-  }
   readings.text = place_of(text, options);
   const std::optional<Label> label = label_of(text);
   if (label && label->letter < readings.options &&
@@ -156,19 +157,20 @@ std::optional<int> ChoiceColumn::by_number(const Readings& readings) const {
   return place >= 0 && place < readings.options ? std::optional(static_cast<int>(place)) : std::nullopt;
 }
 
-void ChoiceColumn::add(const Readings& readings) {
+void ChoiceColumn::add(const Readings& readings, bool columns_count_from_one) {
   const bool is_number = by_number(readings).has_value();
   has_numbers_ |= is_number && !readings.text;
   has_letters_ |= readings.letter && !readings.text;
   has_texts_ |= readings.text && !is_number && !readings.letter;
   has_zero_ |= readings.number == 0;
-  has_last_from_one_ |= readings.number == readings.options && !readings.text && usual_ != Naming::text;
+  if (readings.text || usual_ == Naming::text) return;
+  hints_at_one_ |= readings.number == readings.options || (is_number && columns_count_from_one);
 }
 
 void ChoiceColumn::check_base(const fs::path& file, std::string_view option) const {
-  if (base_ == DatasetOptions::Base::automatic && has_last_from_one_ && !has_zero_) {
+  if (base_ == DatasetOptions::Base::automatic && hints_at_one_ && !has_zero_) {
     fail(ErrorCode::bad_input,
-         "{} seems to count options from 1: no number is 0, and some are past the last option. If it does, pass "
+         "{} seems to count options from 1, and none of its numbers is 0. If it does, pass "
          "--{} one; if it counts from 0, pass --{} zero",
          file.string(), option, option);
   }

@@ -13,6 +13,9 @@ namespace vidask::eval {
 // From a list, a cell or a column each; else from the lettered lines that end `question`, which loses them.
 std::vector<std::string> options_in(const Records& records, const Row& row, std::string& question);
 
+// Whether the options' columns are option1, option2 and so on, so that an answer of 2 may well mean the second.
+bool has_columns_from_one(const Row& row);
+
 // How a file names an option.
 enum class Naming { any, number, letter, text };
 
@@ -32,7 +35,7 @@ class ChoiceColumn {
   // `usual` is the format's own naming.
   ChoiceColumn(Naming usual, DatasetOptions::Base base) : usual_(usual), base_(base) {}
 
-  void add(const Readings& readings);
+  void add(const Readings& readings, bool columns_count_from_one = false);
   // Throws if the numbers seem to count from 1 and nobody said so. `option` is the one that says it.
   void check_base(const fs::path& file, std::string_view option) const;
   // Nothing if the cell names no option. Throws if it could name either of two.
@@ -45,7 +48,7 @@ class ChoiceColumn {
   DatasetOptions::Base base_;
   // What the cells with one reading show.
   bool has_numbers_ = false, has_letters_ = false, has_texts_ = false;
-  bool has_zero_ = false, has_last_from_one_ = false;
+  bool has_zero_ = false, hints_at_one_ = false;
 };
 
 }  // namespace vidask::eval

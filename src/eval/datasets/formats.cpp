@@ -113,9 +113,7 @@ bool has_video(const Row& row) {
 constexpr auto formats = std::to_array<Format>({
     {"intentqa", Naming::number, [](const Row& row) { return is_next(row) && row.has("lemma"); }, read_next},
     {"nextgqa", Naming::any,
-     [](const Row& row) {
-       return is_next(row) && row["answer"].text.size() > 1 && !readings_of(row["answer"], {}).number;
-     },
+     [](const Row& row) { return is_next(row) && row["answer"].text.size() > 1 && !whole_number_in(row["answer"]); },
      read_next},
     {"nextqa", Naming::number, is_next, read_next},
     // LLoVi's few-shot file has no column that names the video.

@@ -68,7 +68,7 @@ std::vector<std::size_t> read_answers(const RowFile& file, std::span<const Answe
   for (const AnswerCell& answer : cells) {
     const Item& item = dataset.items[answer.item];
     readings.push_back(readings_of(*answer.cell, item.options));
-    if (!item.options.empty()) column.add(readings.back());
+    if (!item.options.empty()) column.add(readings.back(), readings.back().number && has_columns_from_one(*answer.row));
   }
   column.check_base(file.path(), "answer-base");
   std::vector<std::size_t> bad;

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "eval/datasets/cells.h"
-#include "eval/datasets/choices.h"
+#include "eval/datasets/question_file.h"
 #include "eval/scoring/question_matcher.h"
 
 namespace vidask::eval {
@@ -55,15 +55,37 @@ Entry entry_of(const Row& row) {
   return {.row = &row, .choice = &row["answer"], .truth = &row["label"]};
 }
 
+bool is_numeral(const Value& cell) { return cell.number() || whole_number_in(cell); }
+
 // Of several intervals LLoVi scores the first, and so does this.
 std::optional<TimeSpan> first_span(const Records& records, const Value& cell) {
   const std::vector<TimeSpan> spans = spans_in(records, cell);
   return spans.empty() ? std::nullopt : std::optional(spans.front());
 }
 
+// TempCompass has rewritten some questions, and a reply must be read against the one that the model was asked.
+void adopt_questions(const fs::path& replies, Dataset& dataset, const Observer& observer) {
+  Counts counts;
+  const Dataset asked = read_question_file(replies, DatasetOptions::Base::automatic, counts);
+  const auto places = places_by_id(asked.items);
+  int changed = 0;
+  for (Item& item : dataset.items) {
+    const auto found = places.find(item.id);
+    if (found == places.end()) continue;
+    const Item& own = asked.items[found->second];
+    if (own.question != item.question || own.options != item.options || own.answer != item.answer) ++changed;
+    item = own;
+  }
+  if (changed > 0) {
+    observer.warn(
+        std::format("{} replies answer another version of their question, and are scored against the one in {}",
+                    changed, replies.string()));
+  }
+}
+
 class Reader {
  public:
-  Reader(const Dataset& dataset, const ScoreOptions& options, answer::ParseRule rule)
+  Reader(Dataset& dataset, const ScoreOptions& options, answer::ParseRule rule)
       : result{std::vector<Prediction>(dataset.items.size())}, dataset_(dataset), options_(options), rule_(rule) {}
 
   void read_choices(const Observer& observer);
@@ -76,7 +98,7 @@ class Reader {
   void read_rows(const RowFile& file, Read read);
   Prediction prediction_of(const Entry& entry, const Records& records, const ChoiceColumn* numbers) const;
 
-  const Dataset& dataset_;
+  Dataset& dataset_;
   const ScoreOptions& options_;
   answer::ParseRule rule_;
 };
@@ -114,7 +136,7 @@ Prediction Reader::prediction_of(const Entry& entry, const Records& records, con
     return prediction_in(entry.reply->text, options, rule_);
   }
   const Value& cell = *entry.choice;
-  const bool is_number = cell.kind == Value::Kind::number || (numbers != nullptr && cell.number());
+  const bool is_number = cell.kind == Value::Kind::number || (numbers != nullptr && is_numeral(cell));
   if (options.empty() || !is_number) return prediction_in(cell.text, options, rule_);
   const ChoiceColumn alone(Naming::number, options_.choice_base);
   const std::optional<int> choice = (numbers != nullptr ? *numbers : alone).choice(readings_of(cell, options));
@@ -123,6 +145,9 @@ Prediction Reader::prediction_of(const Entry& entry, const Records& records, con
 
 void Reader::read_choices(const Observer& observer) {
   const RowFile file(options_.predictions, columns);
+  if (!file.rows().empty() && !file.rows()[0].aspect.empty() && file.rows()[0].has("gt-answer")) {
+    adopt_questions(file.path(), dataset_, observer);
+  }
   std::vector<Entry> entries;
   ChoiceColumn column(Naming::any, options_.choice_base);
   int numbers = 0, texts = 0, other_truths = 0;
@@ -131,7 +156,7 @@ void Reader::read_choices(const Observer& observer) {
     entry.item = place;
     const Item& item = dataset_.items[place];
     if (entry.choice == nullptr || entry.choice->is_null() || item.options.empty()) return;
-    const bool is_number = entry.choice->number().has_value();
+    const bool is_number = is_numeral(*entry.choice);
     ++(is_number ? numbers : texts);
     if (is_number) column.add(readings_of(*entry.choice, item.options));
     if (entry.truth == nullptr || entry.truth->kind != Value::Kind::number || !item.references.empty()) return;
@@ -169,7 +194,7 @@ void Reader::read_spans() {
 
 }  // namespace
 
-PredictionFiles read_predictions(const Dataset& dataset, const ScoreOptions& options, answer::ParseRule rule,
+PredictionFiles read_predictions(Dataset& dataset, const ScoreOptions& options, answer::ParseRule rule,
                                  const Observer& observer) {
   Reader reader(dataset, options, rule);
   if (!options.predictions.empty()) reader.read_choices(observer);

@@ -11,8 +11,9 @@ struct PredictionFiles {
 };
 
 // Reads options.predictions and options.spans, in any other tool's layout that docs/scoring.md lists. `rule` is for
-// the replies that are parsed.
-PredictionFiles read_predictions(const Dataset& dataset, const ScoreOptions& options, answer::ParseRule rule,
+// the replies that are parsed. Where TempCompass's replies record another question than the dataset's, it takes its
+// place.
+PredictionFiles read_predictions(Dataset& dataset, const ScoreOptions& options, answer::ParseRule rule,
                                  const Observer& observer);
 
 }  // namespace vidask::eval

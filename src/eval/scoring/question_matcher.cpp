@@ -58,9 +58,6 @@ std::optional<std::size_t> QuestionMatcher::place_of(const Row& row) {
   } else if (!row.aspect.empty()) {
     const std::string stem = id_in(row.key) + "_" + std::string(row.aspect);
     place = find(stem + "_" + std::to_string(counts_[stem]++));
-    if (place && row.has("question") && !text_in(row["question"]).starts_with(items_[*place].question)) {
-      fail(ErrorCode::bad_input, "its question is not that of {}", excerpt(items_[*place].id));
-    }
   } else {
     const std::string id = question_id_of(row);
     if (id.empty()) fail(ErrorCode::bad_input, "it has no id");
