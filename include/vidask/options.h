@@ -66,6 +66,8 @@ OptionTable operator+(OptionTable first, const OptionTable& second);
 
 OptionTable engine_options(EngineOptions& options);
 OptionTable caption_options(Settings& settings);
+// For a command that reports its usage.
+OptionTable dry_run_options(Settings& settings);
 OptionTable speech_options(Settings& settings);
 // Captions, speech and their search.
 OptionTable index_options(Settings& settings);

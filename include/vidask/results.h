@@ -8,6 +8,7 @@
 
 #include "vidask/answer.h"
 #include "vidask/covered.h"
+#include "vidask/services.h"
 #include "vidask/types.h"
 
 namespace vidask {
@@ -38,6 +39,8 @@ struct AskResult {
   Skipped unseen;
   StageTimes timings;
   Covered covered;
+  Usage usage;
+  bool is_dry_run = false;  // Then the usage is an estimate, and nothing of a chat model's is given.
   // Only for a folder.
   std::vector<std::filesystem::path> videos;  // Those that the answer was drawn from, best first.
   std::vector<Outcome> problems;              // The files that could not be indexed, or only in part.
@@ -50,6 +53,8 @@ struct IndexedVideo {
   int speech_segments = 0;
   Skipped unseen;
   StageTimes timings;
+  Usage usage;
+  bool is_dry_run = false;
 };
 
 // Captions, speech or shots.
@@ -60,6 +65,8 @@ struct TrackResult {
   std::string origin;    // The model, or the subtitle track.
   std::string language;  // Empty when unknown.
   Skipped unseen;
+  Usage usage;
+  bool is_dry_run = false;
 };
 
 struct SavedFrame {

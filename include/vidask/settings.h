@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "vidask/services.h"
+
 namespace vidask {
 
 struct SamplingSettings {
@@ -41,7 +43,7 @@ struct SpeechSettings {
   bool detect_voice = true;    // False sends all sound to the transcriber, which helps with singing.
 };
 
-// Each is a preset, hf:OWNER/REPO[@REVISION] or a folder.
+// Each is a preset, hf:OWNER/REPO[@REVISION] or a folder. The first two may also be PROVIDER:NAME[@URL].
 struct ModelNames {
   std::string captioner = "smolvlm2-500m";
   std::string llm = captioner;  // Answers questions.
@@ -56,6 +58,7 @@ struct Settings {
   SamplingSettings sampling;
   CaptionSettings captions;
   SpeechSettings speech;
+  ServiceSettings services;
   bool screen_text = true;  // Whether words in the picture are read.
   // Only this range of seconds is indexed.
   double from = 0;

@@ -6,6 +6,7 @@
 #include "answer/frame_formulas.h"
 #include "media/frame_times.h"
 #include "timeline/caption_work.h"
+#include "timeline/chat_roles.h"
 #include "timeline/recall.h"
 
 namespace vidask::answer {
@@ -116,8 +117,7 @@ Models models_of(const Context& context) {
   const auto encoder = [context]() -> models::TextEncoder& {
     return context.models.get<models::TextEncoder>(context.settings.models.text_encoder, context.observer);
   };
-  return {context.models.get<models::ChatModel>(context.settings.models.llm, context.observer), encoder,
-          context.observer};
+  return {llm_of(context), encoder, context.observer};
 }
 
 Gathered gather(const Context& context, const fs::path& file, const AnswerOptions& options) {

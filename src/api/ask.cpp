@@ -3,6 +3,7 @@
 #include "api/engine_state.h"
 #include "api/option_makers.h"
 #include "base/stopwatch.h"
+#include "timeline/chat_roles.h"
 
 namespace vidask {
 
@@ -17,6 +18,7 @@ AskResult Engine::ask(const Path& source, const Question& question, const AskOpt
 
   const Stopwatch watch;
   const timeline::Context context = state_->context(options.timeline, observer);
+  start_counting(context);
   if (answer::needs_of(options.answer).file) open_video(context, video);  // A wrong path must not wait for a download.
   const answer::Models models = answer::models_of(context);
   answerer.check_model(models.chat);
@@ -28,10 +30,13 @@ AskResult Engine::ask(const Path& source, const Question& question, const AskOpt
   Answer answer = answerer.answer_one(question, gathered.material, models, on_text);
   for (Evidence& evidence : answer.evidence) evidence.path = video;
   const double total = watch.seconds();
-  return {outcome_of(video, gathered.flaws),
-          std::move(answer),
-          skipped_of(gathered.unseen),
-          {{"index", indexed - loaded}, {"load", loaded}, {"answer", total - indexed}, {"total", total}}};
+  const bool is_dry_run = context.settings.services.dry_run;
+  return {.outcome = outcome_of(video, gathered.flaws),
+          .answer = is_dry_run ? Answer{.strategy = answer.strategy} : std::move(answer),
+          .unseen = skipped_of(gathered.unseen),
+          .timings = {{"index", indexed - loaded}, {"load", loaded}, {"answer", total - indexed}, {"total", total}},
+          .usage = context.models.usage(),
+          .is_dry_run = is_dry_run};
 }
 
 }  // namespace vidask

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "library/reel.h"
+#include "timeline/chat_roles.h"
 
 namespace vidask {
 namespace {
@@ -28,11 +29,15 @@ AskResult Engine::ask_folder(const Path& folder, const Question& question, const
   const answer::Answerer answerer(options.answer);
   const timeline::Context context = state_->context(options.timeline, observer);
   check_name<models::ChatModel>(context, options.timeline.models.llm);
+  start_counting(context);
   api::Collection collection = api::collect(*this, context, {folder});
   if (collection.paths.empty()) throw Error(ErrorCode::bad_input, collection.problems.at(0).problem);
   const double indexed = watch.seconds();
 
   std::vector<library::Lead> leads = library::find_leads(context, collection.paths, question);
+  const bool is_dry_run = context.settings.services.dry_run;
+  // Placeholders cannot be searched, so any video stands for those that would be found.
+  if (leads.empty() && is_dry_run) leads.push_back({.path = collection.paths.begin()->second});
   if (leads.empty())
     fail(ErrorCode::bad_input, "there are no captions or speech in {} to answer from", folder.string());
   if (needs_one_video(question, options.answer)) leads.resize(1);
@@ -61,6 +66,10 @@ AskResult Engine::ask_folder(const Path& folder, const Question& question, const
   result.answer = answerer.answer_one(question, leads.size() > 1 ? reel.material() : only, models, on_text);
   for (Evidence& evidence : result.answer.evidence) evidence.path = leads.front().path;
   if (leads.size() > 1) reel.restore(result.answer);
+  if (is_dry_run) result.answer = {.strategy = result.answer.strategy};
+  result.is_dry_run = is_dry_run;
+  result.usage = context.models.usage();
+  for (const ModelUsage& entry : collection.usage) add_usage(result.usage, entry);
   const double total = watch.seconds();
   result.timings = {{"index", indexed},
                     {"search", searched - indexed},

@@ -1,4 +1,5 @@
 #include "api/option_makers.h"
+#include "api/service_options.h"
 #include "vidask/export.h"
 
 namespace vidask {
@@ -84,7 +85,7 @@ OptionTable ask_options(AskOptions& options) {
   AnswerOptions& answer = options.answer;
   return OptionTable{preset(options), strategy(answer.strategy)} + showing_options(answer) + reasoning_options(answer) +
          index_options(options.timeline) +
-         OptionTable{text("llm", "The model that answers", options.timeline.models.llm)};
+         OptionTable{chat_model("llm", "The model that answers", options.timeline.models.llm)};
 }
 
 }  // namespace vidask

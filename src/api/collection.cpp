@@ -72,6 +72,7 @@ Collection collect(Engine& engine, const timeline::Context& context, const std::
   if (unmarked.empty()) return collection;
 
   for (const IndexedVideo& indexed : engine.index(unmarked, context.settings, context.observer)) {
+    for (const ModelUsage& entry : indexed.usage) add_usage(collection.usage, entry);
     const Outcome& outcome = indexed.outcome;
     if (outcome.status != Status::ok) collection.problems.push_back(outcome);
     if (outcome.status != Status::failed) {

@@ -32,6 +32,7 @@ class IndexMarks {
 struct Collection {
   std::map<std::int64_t, fs::path> paths;  // By their ids in the store.
   std::vector<Outcome> problems;
+  Usage usage;  // Of indexing.
 
   std::set<std::int64_t> ids() const;
 };

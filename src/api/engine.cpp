@@ -8,6 +8,7 @@
 #include "base/stopwatch.h"
 #include "library/search/search_index.h"
 #include "media/probe.h"
+#include "timeline/chat_roles.h"
 #include "timeline/complexity.h"
 #include "timeline/fail_alone.h"
 #include "timeline/index.h"
@@ -22,9 +23,11 @@ IndexedVideo finish_index(const timeline::Context& context, const timeline::Inde
                           api::IndexMarks& marks) {
   IndexedVideo video{result.error ? failure(result.path, result.error->what()) : outcome_of(result.path, result.flaws),
                      result.duration, result.captions, result.speech_segments, skipped_of(result.unseen)};
+  video.usage = result.usage;
+  video.is_dry_run = context.settings.services.dry_run;
   const Stopwatch text_watch;
   // Done now, so that the first question or search is as quick as the second.
-  if (!result.error) {
+  if (!result.error && !video.is_dry_run) {
     const auto error = timeline::fail_alone([&] {
       const timeline::Video opened = open_video(context, result.path);
       library::update_index(context, opened.stored.id);
@@ -63,6 +66,7 @@ std::vector<IndexedVideo> Engine::index(const std::vector<Path>& paths, const Se
     if (error) input.problem = error->what();
     if (input.problem.empty()) files.push_back(input.path);
   }
+  start_counting(context);
   const std::vector<timeline::IndexResult> results = timeline::index_videos(context, files);
 
   std::vector<IndexedVideo> videos;
@@ -77,10 +81,14 @@ std::vector<IndexedVideo> Engine::index(const std::vector<Path>& paths, const Se
 
 TrackResult Engine::captions(const Path& video, const Settings& settings, const Observer& observer) {
   const timeline::Context context = state_->context(settings, observer);
+  start_counting(context);
   const timeline::Captions captions = captions_of(context, open_video(context, video));
   TrackResult track{.outcome = outcome_of(video, captions.flaws),
                     .origin = settings.models.captioner,
-                    .unseen = skipped_of(captions.unseen)};
+                    .unseen = skipped_of(captions.unseen),
+                    .usage = context.models.usage(),
+                    .is_dry_run = settings.services.dry_run};
+  if (track.is_dry_run) return track;
   for (const timeline::CaptionedMoment& moment : captions.moments) {
     track.segments.push_back({moment.span.start, moment.span.end, moment.text});
   }

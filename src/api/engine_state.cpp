@@ -1,5 +1,7 @@
 #include "api/engine_state.h"
 
+#include <algorithm>
+
 #include "api/option_makers.h"
 #include "base/cpu_count.h"
 #include "library/downloads.h"
@@ -22,10 +24,20 @@ fs::path Engine::State::local_file(const fs::path& source, const Observer& obser
   return library::Downloads(store_folder()).fetch(source, observer);
 }
 
+store::Store& Engine::State::dry_run_store() {
+  if (!dry_run_store_) dry_run_store_.emplace(store_folder(), 0).begin_dry_run();
+  return *dry_run_store_;
+}
+
+timeline::ModelShelf& Engine::State::shelf(const ServiceSettings& services) {
+  if (shelves_.empty()) return shelves_.emplace_back(pool(), options_.precision, services);
+  const auto known = std::ranges::find(shelves_, services, &timeline::ModelShelf::services);
+  return known != shelves_.end() ? *known : shelves_.emplace_back(shelves_.front(), services);
+}
+
 timeline::Context Engine::State::context(const Settings& settings, const Observer& observer) {
   api::check_ranges(settings, index_options);
-  if (!models_) models_.emplace(pool(), options_.precision);
-  return {store(), *models_, settings, observer};
+  return {settings.services.dry_run ? dry_run_store() : store(), shelf(settings.services), settings, observer};
 }
 
 Engine::Engine(EngineOptions options) {

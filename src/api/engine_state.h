@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <optional>
 #include <utility>
 
@@ -22,10 +23,15 @@ class Engine::State {
   timeline::Context context(const Settings& settings, const Observer& observer);
 
  private:
+  store::Store& dry_run_store();
+  timeline::ModelShelf& shelf(const ServiceSettings& services);
+
   EngineOptions options_;
   std::optional<ThreadPool> pool_;
-  std::optional<timeline::ModelShelf> models_;  // After the pool, which its models use.
   std::optional<store::Store> store_;
+  std::optional<store::Store> dry_run_store_;
+  // One for each ServiceSettings in use. Last, since their models use the rest.
+  std::list<timeline::ModelShelf> shelves_;
 };
 
 inline bool is_folder(const fs::path& path) {

@@ -1,6 +1,9 @@
 #include "vidask/export.h"
 
+#include <algorithm>
+
 #include "api/json_parts.h"
+#include "api/usage_json.h"
 #include "formats/csv.h"
 #include "media/subtitle_writer.h"
 #include "vidask/engine.h"
@@ -36,6 +39,7 @@ Json json_of(const ModelInfo& model) {
 Json json_of(const IndexedVideo& video) {
   return with_outcome(video.outcome, {{"duration", video.duration},
                                       {"captions", video.captions},
+                                      {"usage", json_of(video.usage)},
                                       {"speech_segments", video.speech_segments},
                                       {"unseen", json_of(video.unseen)},
                                       {"timings", json_of_timings(video.timings)}});
@@ -86,6 +90,8 @@ std::string to_json(const AskResult& result) {
                                     {"shown", shown},
                                     {"prompt_tokens", answer.prompt_tokens},
                                     {"reply_tokens", answer.reply_tokens},
+                                    {"usage", json_of(result.usage)},
+                                    {"dry_run", result.is_dry_run},
                                     {"unseen", json_of(result.unseen)},
                                     {"videos", std::vector<std::string>(result.videos.begin(), result.videos.end())},
                                     {"problems", array_of(result.problems)},
@@ -96,6 +102,8 @@ std::string to_json(const TrackResult& track) {
   return document(with_outcome(track.outcome, {{"segments", array_of(track.segments)},
                                                {"source", or_null(track.source)},
                                                {"origin", or_null(track.origin)},
+                                               {"usage", json_of(track.usage)},
+                                               {"dry_run", track.is_dry_run},
                                                {"language", or_null(track.language)},
                                                {"unseen", json_of(track.unseen)}}));
 }
@@ -105,7 +113,13 @@ std::string to_json(const FramesResult& result) {
 }
 
 std::string to_json(const std::vector<IndexedVideo>& videos) {
-  return document({{"videos", array_of(videos, json_of)}});
+  Usage usage;
+  for (const IndexedVideo& video : videos) {
+    for (const ModelUsage& entry : video.usage) add_usage(usage, entry);
+  }
+  return document({{"videos", array_of(videos, json_of)},
+                   {"usage", json_of(usage)},
+                   {"dry_run", std::ranges::any_of(videos, &IndexedVideo::is_dry_run)}});
 }
 std::string to_json(const std::vector<VideoComplexity>& videos) {
   return document({{"videos", array_of(videos, json_of)}});

@@ -1,6 +1,7 @@
 #include "vidask/options.h"
 
 #include "api/option_makers.h"
+#include "api/service_options.h"
 #include "media/probe.h"
 #include "timeline/plan/planner.h"
 #include "vidask/export.h"
@@ -13,8 +14,10 @@ using namespace api;
 constexpr double day = 24 * 3600;
 
 Option both_roles(ModelNames& models) {
-  Option option =
-      text("model", "Writes captions and answers: a preset, hf:OWNER/REPO[@REVISION] or a folder", models.captioner);
+  Option option = chat_model("model",
+                             "Writes captions and answers: a preset, hf:OWNER/REPO[@REVISION], a folder, or openai:, "
+                             "ollama:, anthropic: or gemini: and NAME[@URL]",
+                             models.captioner);
   option.set = [set_captioner = option.set, &models](std::span<const std::string> texts) {
     set_captioner(texts);
     models.llm = models.captioner;
@@ -48,7 +51,7 @@ OptionTable picture_options(Settings& settings) {
   SamplingSettings& sampling = settings.sampling;
   return {
       both_roles(settings.models),
-      text("captioner", "The model that writes captions", settings.models.captioner),
+      chat_model("captioner", "The model that writes captions", settings.models.captioner),
       frame_encoder(settings.models.frame_encoder),
       choice("sampling", "Caption where the picture changes, or every clip", sampling.method, {"adaptive", "dense"}),
       integer("budget", "The most captions for one video (default: no limit)", sampling.budget, {1, 1e7, true}),
@@ -92,7 +95,9 @@ OptionTable range_options(Settings& settings) {
 
 }  // namespace
 
-OptionTable caption_options(Settings& settings) { return range_options(settings) + picture_options(settings); }
+OptionTable caption_options(Settings& settings) {
+  return range_options(settings) + picture_options(settings) + service_options(settings.services);
+}
 
 OptionTable speech_options(Settings& settings) { return range_options(settings) + sound_options(settings); }
 

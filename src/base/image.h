@@ -24,6 +24,8 @@ struct ImageFit {
   // and the centre width x height is cut out. When 0, the whole frame is stretched to width x height.
   int short_side = 0;
   Filter filter = Filter::bicubic;
+  // Instead, the whole frame keeps its shape, and is made smaller if it does not fit in width x height.
+  bool is_bound = false;
 
   bool operator==(const ImageFit&) const = default;
 };

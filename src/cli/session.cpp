@@ -24,6 +24,12 @@ void Session::tell(const Outcome& outcome, const Skipped& unseen) {
   if (unseen.moments > 0) console.say(outcome.path.string() + ": " + unseen_text(unseen));
 }
 
+void Session::tell(const Usage& usage) {
+  for (const ModelUsage& entry : usage) {
+    if (is_remote_model(entry.model)) console.say(usage_text(entry));
+  }
+}
+
 ExitStatus Session::status() const {
   if (failed_ > 0 && failed_ == files_) return ExitStatus::failed;
   return failed_ + partial_ > 0 ? ExitStatus::in_part : ExitStatus::done;

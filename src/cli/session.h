@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/spending.h"
 #include "vidask/engine.h"
 #include "vidask/export.h"
 
@@ -22,8 +23,11 @@ class Session {
   // come from the result's own to_json, to_csv and so on.
   template <class Result>
   ExitStatus report(const Result& result, View<Result> to_text) {
-    console.print(formatted(result, to_text));
+    Spending spending;
+    spending.add(result);
+    console.print(spending.is_dry_run && format != "json" ? dry_run_text(spending.usage) : formatted(result, to_text));
     count(result);
+    if (!spending.is_dry_run) tell(spending.usage);
     return status();
   }
 
@@ -58,6 +62,8 @@ class Session {
       for (const auto& item : result) count(item);
     }
   }
+  // Tells what services were asked for.
+  void tell(const Usage& usage);
   ExitStatus status() const;
 
   Engine engine;

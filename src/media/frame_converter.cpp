@@ -1,6 +1,7 @@
 #include "media/frame_converter.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "base/error.h"
@@ -22,6 +23,11 @@ void check_fit(const ImageFit& fit) {
 // The upright size that the whole frame is scaled to, before its centre is cut out.
 Size scaled_size(Size displayed, const std::optional<ImageFit>& fit) {
   if (!fit) return displayed;
+  if (fit->is_bound) {
+    const double scale = std::min({1.0, 1.0 * fit->width / displayed.width, 1.0 * fit->height / displayed.height});
+    const auto scaled = [&](int side) { return std::max(1, static_cast<int>(std::lround(side * scale))); };
+    return {scaled(displayed.width), scaled(displayed.height)};
+  }
   if (fit->short_side == 0) return {fit->width, fit->height};
   const std::int64_t short_side = std::min(displayed.width, displayed.height);
   const std::int64_t width = std::int64_t{displayed.width} * fit->short_side / short_side;
@@ -144,9 +150,10 @@ Image FrameConverter::convert(const Frame& frame) {
   const auto& [source, orientation, displayed] = frame.picture();
   const std::optional<ImageFit>& fit = state_->fit;
   const Owned<AVFrame> input = scaler_input(*source);
-  const Size size = orientation.turn(scaled_size(displayed, fit));
+  const Size upright = scaled_size(displayed, fit);
+  const Size size = orientation.turn(upright);
 
-  Image image{fit ? fit->width : displayed.width, fit ? fit->height : displayed.height};
+  Image image = fit && !fit->is_bound ? Image{fit->width, fit->height} : Image{upright.width, upright.height};
   image.rgb.resize(std::size_t{3} * image.width * image.height);
   if (ToneMapper::is_needed(*source)) {
     std::optional<ToneMapper>& mapper = state_->tone_mapper;

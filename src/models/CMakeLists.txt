@@ -1,2 +1,2 @@
-vidask_layer(models USES base formats net nn)
+vidask_layer(models USES base formats net media nn)
 add_subdirectory(speech)

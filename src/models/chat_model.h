@@ -12,9 +12,16 @@
 #include <vector>
 
 #include "base/image.h"
+#include "vidask/error.h"
 #include "vidask/types.h"
 
 namespace vidask::models {
+
+// A model could not be had. That is no fault of one video or question, so it ends a whole batch.
+class ModelUnavailable : public Error {
+ public:
+  explicit ModelUnavailable(const Error& cause) : Error(cause) {}
+};
 
 // What a model keeps of a picture. Only a model with the same identity can read the bytes.
 using EncodedImage = std::shared_ptr<const std::string>;
@@ -49,11 +56,16 @@ struct Reply {
   std::string problem;  // For the user, when the request was refused, overflowed or failed.
   int prompt_tokens = 0;
   int reply_tokens = 0;
+  bool has_usage = true;   // False when a service did not count the tokens, which are then too few.
+  bool is_cached = false;  // The tokens were spent on an earlier request.
   float mean_log_probability = 0;
   // One for each of the request's choices, if the model weighs them; their exponentials add up to 1.
   std::vector<float> choice_log_probabilities;
   // With weigh_images: the share of the reply's attention that each picture got, in prompt order, adding up to 1.
   std::vector<float> image_weights;
+
+  // Whether the model wrote something that can be used.
+  bool is_usable() const { return (finish == Finish::stop || finish == Finish::length) && !text.empty(); }
 };
 
 // For a service that watches a video itself.
@@ -66,7 +78,7 @@ struct WholeVideo {
 struct ChatRequest {
   std::vector<Message> messages;
   std::optional<WholeVideo> video;  // Goes before the first user message's parts.
-  std::string subject;              // The content hash of the video that this is about, if there is one.
+  std::string subject;              // The content hashes of the videos that this is about, between spaces.
   std::string reply_prefix;         // Words put in the mouth of a model that weighs choices; not part of Reply::text.
   int max_tokens = 256;
   Sampling sampling;
@@ -74,6 +86,7 @@ struct ChatRequest {
   // " A", " B" and " C" do. A model that cannot weigh choices ignores them, and writes up to max_tokens.
   std::vector<std::string> choices;
   bool weigh_images = false;
+  bool wants_confidence = false;  // A service gives Reply::mean_log_probability only when asked.
 };
 
 struct ChatJob {
@@ -100,6 +113,8 @@ class ChatModel {
   // Nothing for a model that reads only text.
   virtual std::optional<ImageFit> image_fit() const = 0;
   virtual Abilities abilities() const { return {}; }
+  // How requests had to be changed for a service to take them, such as "dropped temperature".
+  virtual std::vector<std::string> adjustments() const { return {}; }
   virtual int context_tokens() const = 0;
   // The length of the prompt. A null image counts like any other, so a prompt can be sized before it is encoded.
   virtual int count_tokens(const ChatRequest& request) const = 0;
@@ -111,7 +126,8 @@ class ChatModel {
   // is asked again after the next reply, so a reply may queue a retry; the run ends when it gives nothing and no
   // request is in flight. Replies come in any order. Both callbacks run on this thread, may call encode(), and may
   // throw to end the run. A prompt's start is not computed again when the request before it began the same way.
-  // A prompt that does not fit the context with its max_tokens throws ErrorCode::limit.
+  // A prompt that does not fit the context with its max_tokens throws ErrorCode::limit, or from a service gets
+  // Finish::overflow. A fault that every request would meet throws ModelUnavailable.
   virtual void run(const std::function<std::optional<ChatJob>()>& next) = 0;
 
   // run() for a known list; the replies are in the order of the requests.

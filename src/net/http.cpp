@@ -1,7 +1,11 @@
 #include "net/http.h"
 
+#include <arpa/inet.h>
+
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <ctime>
 #include <exception>
 #include <memory>
 #include <optional>
@@ -19,16 +23,31 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int max_redirects = 10;
+constexpr std::size_t max_error_bytes = 1 << 16;
 constexpr std::chrono::seconds max_connect_time = 30s;
 constexpr std::chrono::seconds max_requested_wait = 300s;  // The length of the hub's rate-limit window.
 
 using CurlText = std::unique_ptr<char, decltype(&curl_free)>;
 
+void check_header(std::string_view value) {
+  if (std::ranges::any_of(value, [](unsigned char c) { return std::isprint(c) == 0; })) {
+    fail(ErrorCode::usage, "a key or header holds a line break or another character that cannot be sent");
+  }
+}
+
+bool is_loopback(const std::string& host) {
+  in_addr address{};
+  return host == "localhost" || host == "[::1]" ||
+         (inet_pton(AF_INET, host.c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == IN_LOOPBACKNET);
+}
+
 // One request and its reply, without redirects.
 class Exchange {
  public:
-  Exchange(const HttpRequest& request, const Observer& observer) : request_(request), observer_(observer) {
-    if (!handle_) fail(ErrorCode::internal, "libcurl cannot start");
+  Exchange(CURL* handle, const HttpRequest& request, const Observer& observer)
+      : request_(request), observer_(observer), handle_(handle) {
+    if (handle_ == nullptr) fail(ErrorCode::internal, "libcurl cannot start");
+    curl_easy_reset(handle_);
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_USERAGENT, "vidask");
     set(CURLOPT_NOSIGNAL, 1L);
@@ -50,18 +69,35 @@ class Exchange {
     set_from_environment(CURLOPT_CAPATH, "SSL_CERT_DIR");
   }
 
+  // What a redirect must not carry on.
+  void add_payload() {
+    for (const auto& [name, value] : request_.headers) {
+      check_header(value);
+      add_header(std::format("{}: {}", name, value));
+    }
+    add_header("Expect:");  // Else a large body waits for the server's leave.
+    set(CURLOPT_HTTPHEADER, headers_.get());
+    set(CURLOPT_TIMEOUT_MS, long{request_.timeout.count()});
+    // A proxy is not who a request to this machine is meant for.
+    if (is_loopback(parse_url(request_.url).host)) set(CURLOPT_PROXY, "");
+    if (request_.method == HttpRequest::Method::remove) set(CURLOPT_CUSTOMREQUEST, "DELETE");
+    if (request_.method != HttpRequest::Method::post) return;
+    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
+    set(CURLOPT_POSTFIELDS, request_.body.empty() ? "" : &request_.body.front());
+  }
+
   HttpReply perform(const std::string& url, const std::string& bearer_token) {
     set(CURLOPT_URL, url.c_str());
     if (!bearer_token.empty()) {
       set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
       set(CURLOPT_XOAUTH2_BEARER, bearer_token.c_str());
     }
-    const CURLcode code = curl_easy_perform(handle_.get());
+    const CURLcode code = curl_easy_perform(handle_);
     if (thrown_) std::rethrow_exception(thrown_);
     observer_.throw_if_cancelled();
 
-    HttpReply reply{.status = status()};
-    for (curl_header* header = nullptr; (header = curl_easy_nextheader(handle_.get(), CURLH_HEADER, -1, header));) {
+    HttpReply reply{.status = status(), .error_body = std::move(error_body_)};
+    for (curl_header* header = nullptr; (header = curl_easy_nextheader(handle_, CURLH_HEADER, -1, header));) {
       std::string name = header->name;
       name = lower_case(name);
       reply.headers[name] = header->value;
@@ -71,22 +107,29 @@ class Exchange {
     if (is_untrusted) reply.failure += "; SSL_CERT_FILE names the certificates to trust";
     reply.is_unreachable = is_untrusted || code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_RESOLVE_PROXY ||
                            code == CURLE_COULDNT_CONNECT;
+    if (code == CURLE_OPERATION_TIMEDOUT) {
+      long sent = 0;
+      curl_easy_getinfo(handle_, CURLINFO_REQUEST_SIZE, &sent);
+      (sent == 0 ? reply.is_unreachable : reply.is_timed_out) = true;
+    }
     return reply;
   }
 
   // Absolute, or empty.
   std::string redirect_url() const {
     const char* url = nullptr;
-    curl_easy_getinfo(handle_.get(), CURLINFO_REDIRECT_URL, &url);
+    curl_easy_getinfo(handle_, CURLINFO_REDIRECT_URL, &url);
     return url == nullptr ? "" : url;
   }
 
  private:
   template <class Value>
   void set(CURLoption option, Value value) {
-    const CURLcode code = curl_easy_setopt(handle_.get(), option, value);
+    const CURLcode code = curl_easy_setopt(handle_, option, value);
     if (code != CURLE_OK) fail(ErrorCode::internal, "libcurl refused an option: {}", curl_easy_strerror(code));
   }
+
+  void add_header(const std::string& line) { headers_.reset(curl_slist_append(headers_.release(), line.c_str())); }
 
   void set_from_environment(CURLoption option, const char* variable) {
     if (const std::string value = environment_variable(variable); !value.empty()) set(option, value.c_str());
@@ -94,13 +137,17 @@ class Exchange {
 
   long status() const {
     long status = 0;
-    curl_easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_getinfo(handle_, CURLINFO_RESPONSE_CODE, &status);
     return status;
   }
 
   static std::size_t on_body(char* data, std::size_t /*one*/, std::size_t size, Exchange* self) {
     try {
-      if (self->request_.on_body && self->status() / 100 == 2) self->request_.on_body(self->status(), {data, size});
+      if (self->status() / 100 != 2) {
+        self->error_body_.append(data, std::min(size, max_error_bytes - self->error_body_.size()));
+      } else if (self->request_.on_body) {
+        self->request_.on_body(self->status(), {data, size});
+      }
       return size;
     } catch (...) {
       self->thrown_ = std::current_exception();
@@ -114,21 +161,16 @@ class Exchange {
 
   const HttpRequest& request_;
   const Observer& observer_;
-  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_{curl_easy_init(), curl_easy_cleanup};
+  CURL* handle_;
+  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr, curl_slist_free_all};
+  std::string error_body_;
   std::exception_ptr thrown_;
 };
 
-std::optional<std::chrono::seconds> leading_seconds(std::string_view text) {
-  unsigned count = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), count).ec != std::errc()) return std::nullopt;
-  return std::chrono::seconds(count);
-}
-
-std::optional<std::chrono::seconds> requested_wait(const HttpReply& reply) {
-  const std::string limit = reply.header("ratelimit");
-  const std::size_t reset = limit.find(";t=");
-  if (reply.status == 429 && reset != std::string::npos) return leading_seconds(limit.substr(reset + 3));
-  return leading_seconds(reply.header("retry-after"));
+std::optional<std::chrono::milliseconds> leading_time(std::string_view text, double unit_milliseconds) {
+  double count = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), count).ec != std::errc() || !(count >= 0)) return {};
+  return std::chrono::milliseconds(std::llround(std::min(count * unit_milliseconds, 1e12)));
 }
 
 }  // namespace
@@ -146,9 +188,10 @@ HttpReply send(const HttpRequest& request, const Observer& observer) {
   }
   const std::string home = origin_of(request.url);
   std::string url = request.url;
+  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(), curl_easy_cleanup);
   for (int redirects = 0;; ++redirects) {
     observer.throw_if_cancelled();
-    Exchange exchange(request, observer);
+    Exchange exchange(handle.get(), request, observer);
     HttpReply reply = exchange.perform(url, origin_of(url) == home ? request.bearer_token : "");
     url = exchange.redirect_url();
     if (!reply.failure.empty() || url.empty() || redirects == max_redirects) return reply;
@@ -161,14 +204,35 @@ HttpReply send(const HttpRequest& request, const Observer& observer) {
   }
 }
 
+Connection::Connection() : handle_(curl_easy_init(), curl_easy_cleanup) {}
+
+HttpReply Connection::send(const HttpRequest& request, const Observer& observer) {
+  observer.throw_if_cancelled();
+  Exchange exchange(handle_.get(), request, observer);
+  exchange.add_payload();
+  return exchange.perform(request.url, request.bearer_token);
+}
+
+std::optional<std::chrono::milliseconds> requested_wait(const HttpReply& reply) {
+  const std::string limit = reply.header("ratelimit");
+  const std::size_t reset = limit.find(";t=");
+  if (reply.status == 429 && reset != std::string::npos) return leading_time(limit.substr(reset + 3), 1000);
+  if (const auto wait = leading_time(reply.header("retry-after-ms"), 1)) return wait;
+  const std::string after = reply.header("retry-after");
+  if (const auto wait = leading_time(after, 1000)) return wait;
+  const std::time_t date = curl_getdate(after.c_str(), nullptr);
+  if (date < 0) return std::nullopt;
+  return std::chrono::seconds(std::max<std::time_t>(0, date - std::time(nullptr)));
+}
+
 bool Retries::wait_after(const HttpReply& reply) {
   const bool may_pass = !reply.failure.empty() || reply.status == 408 || reply.status == 429 || reply.status == 500 ||
                         (reply.status >= 502 && reply.status <= 504);
   if (!may_pass || used_ >= limit_) return false;
 
-  const std::optional<std::chrono::seconds> requested = requested_wait(reply);
+  const std::optional<std::chrono::milliseconds> requested = requested_wait(reply);
   if (requested > max_requested_wait) return false;
-  if (requested > 2s) observer_.warn(std::format("the server is busy; trying again in {} s", requested->count()));
+  if (requested > 2s) observer_.warn(std::format("the server is busy; trying again in {} s", *requested / 1s));
   const auto end = std::chrono::steady_clock::now() + (requested ? *requested : 250ms * (1 << used_));
   while (std::chrono::steady_clock::now() < end) {
     observer_.throw_if_cancelled();
@@ -178,7 +242,7 @@ bool Retries::wait_after(const HttpReply& reply) {
   return true;
 }
 
-std::string origin_of(const std::string& url) {
+Url parse_url(const std::string& url) {
   const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parsed(curl_url(), curl_url_cleanup);
   if (const CURLUcode code = curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0); code != CURLUE_OK) {
     fail(ErrorCode::usage, "a server's address is not a URL such as https://HOST: {}", curl_url_strerror(code));
@@ -189,8 +253,20 @@ std::string origin_of(const std::string& url) {
     const CurlText owner(text, curl_free);
     return text == nullptr ? "" : text;
   };
+  const std::string host = lower_case(part(CURLUPART_HOST));
   const std::string port = part(CURLUPART_PORT);
-  return part(CURLUPART_SCHEME) + "://" + part(CURLUPART_HOST) + (port.empty() ? "" : ":" + port);
+  return {part(CURLUPART_SCHEME) + "://" + host + (port.empty() ? "" : ":" + port),
+          host,
+          part(CURLUPART_USER),
+          part(CURLUPART_PASSWORD),
+          part(CURLUPART_PATH),
+          part(CURLUPART_QUERY)};
+}
+
+std::string origin_of(const std::string& url) { return parse_url(url).origin; }
+
+std::string unescape_url_part(const std::string& text) {
+  return CurlText(curl_easy_unescape(nullptr, text.c_str(), 0, nullptr), curl_free).get();
 }
 
 std::string escape_url_part(std::string_view text) {

@@ -125,6 +125,17 @@ inline constexpr auto migrations = std::to_array<std::string_view>({R"(
   CREATE TRIGGER image_removed AFTER DELETE ON images BEGIN
     UPDATE image_total SET size = size - old.size;
   END;
+)",
+                                                                    R"(
+  -- The reply cache. `end` is the bytes written up to this row, so the oldest are found without adding sizes up.
+  CREATE TABLE replies (
+    end INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    subject TEXT NOT NULL,
+    reply TEXT NOT NULL);
+  CREATE TRIGGER video_removed AFTER DELETE ON videos BEGIN
+    DELETE FROM replies WHERE instr(subject, old.hash) > 0;
+  END;
 )"});
 
 }  // namespace vidask::store

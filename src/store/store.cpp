@@ -34,10 +34,16 @@ std::string_view name_of(Track::Kind kind) {
 
 }  // namespace
 
-Store::Store(const fs::path& folder, std::int64_t image_cache_bytes)
+Store::Store(const fs::path& folder, std::int64_t image_cache_bytes, std::int64_t reply_cache_bytes)
     : folder_(prepare_folder(folder)),
       image_cache_bytes_(image_cache_bytes),
+      reply_cache_bytes_(reply_cache_bytes),
       database_(folder_ / "timelines.sqlite", migrations) {}
+
+void Store::forget_placeholders() {
+  placeholder_captions_.clear();
+  placeholder_replies_.clear();
+}
 
 std::vector<Video> Store::select_videos(const char* sql, Values values) {
   std::vector<Video> found;
@@ -176,10 +182,13 @@ std::vector<TimeSpan> Store::damage(const Track& track) {
 }
 
 void Store::add_caption(const Track& track, const std::vector<double>& frames, std::string_view text) {
+  if (is_dry_run_) return void(placeholder_captions_.emplace(std::pair(track.id, frames), text));
   database_.run("INSERT OR IGNORE INTO captions VALUES (?, ?, ?)", {track.id, blob_of(frames), text});
 }
 
 std::optional<std::string> Store::caption(const Track& track, const std::vector<double>& frames) {
+  const auto held = placeholder_captions_.find({track.id, frames});
+  if (held != placeholder_captions_.end()) return held->second;
   std::optional<std::string> text;
   database_.run("SELECT text FROM captions WHERE track = ? AND frames = ?", {track.id, blob_of(frames)},
                 [&](const Row& row) { text = row.text(0); });
@@ -202,7 +211,7 @@ std::vector<float> Store::vector(const Track& track, std::string_view key) {
 }
 
 void Store::add_image(const Track& track, double time, std::string_view bytes) {
-  if (std::ssize(bytes) > image_cache_bytes_) return;
+  if (is_dry_run_ || std::ssize(bytes) > image_cache_bytes_) return;
   database_.transaction([&] {
     database_.run("DELETE FROM images WHERE track = ? AND time = ?", {track.id, time});
     std::int64_t excess = database_.integer("SELECT size FROM image_total") + std::ssize(bytes) - image_cache_bytes_;

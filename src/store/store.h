@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -57,7 +58,16 @@ using KeyedVector = std::pair<std::string, std::vector<float>>;
 // Each call that writes is atomic, and outlives the process once it returns.
 class Store {
  public:
-  Store(const fs::path& folder, std::int64_t image_cache_bytes);
+  static constexpr std::int64_t default_reply_cache_bytes = 500'000'000;
+
+  Store(const fs::path& folder, std::int64_t image_cache_bytes,
+        std::int64_t reply_cache_bytes = default_reply_cache_bytes);
+
+  // From now on, what a chat model made is a placeholder: captions and replies are held by this object alone, and
+  // images are dropped.
+  void begin_dry_run() { is_dry_run_ = true; }
+  bool is_dry_run() const { return is_dry_run_; }
+  void forget_placeholders();
 
   // Finds or adds the video that `file` holds. Only a file that is new or changed is described and read.
   Video identify(const fs::path& file, const std::function<Description()>& describe, const Observer& observer = {});
@@ -99,6 +109,10 @@ class Store {
   void add_image(const Track& track, double time, std::string_view bytes);
   std::optional<std::string> image(const Track& track, double time);
 
+  // Past the cap, the oldest are dropped. Removing a video drops those whose subject holds its hash.
+  void add_reply(std::string_view key, std::string_view subject, std::string_view reply);
+  std::optional<std::string> reply(std::string_view key);
+
  private:
   friend class SearchTables;
 
@@ -107,7 +121,11 @@ class Store {
 
   fs::path folder_;
   std::int64_t image_cache_bytes_;
+  std::int64_t reply_cache_bytes_;
   Database database_;
+  bool is_dry_run_ = false;
+  std::map<std::pair<std::int64_t, std::vector<double>>, std::string> placeholder_captions_;  // By track and frames.
+  std::map<std::string, std::string, std::less<>> placeholder_replies_;
 };
 
 }  // namespace vidask::store

@@ -61,6 +61,7 @@ models::ChatRequest caption_request(const CaptionSettings& settings, const std::
   message.parts.insert(message.parts.end(), images.begin(), images.end());
   models::ChatRequest request{.messages = {std::move(message)}, .max_tokens = settings.max_tokens};
   if (settings.samples > 1) {
+    request.wants_confidence = true;
     const auto place = (std::uint64_t{caption_attempts} * settings.seed + attempt) * settings.samples + sample;
     request.sampling = {static_cast<float>(settings.temperature), static_cast<float>(settings.top_p), place};
   } else if (attempt > 0) {

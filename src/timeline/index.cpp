@@ -34,6 +34,7 @@ IndexResult result_of(const Context& context, VideoJob& job) {
   result.error = job.error;
   result.duration = job.video ? job.video->duration : 0;
   result.timings = job.timings;
+  if (job.video) result.usage = context.models.ledger().take(job.video->stored.hash);
   return result;
 }
 

@@ -34,6 +34,7 @@ struct IndexResult {
   int speech_segments = 0;
   Unseen unseen;
   Timings timings;
+  Usage usage;
 };
 
 // One result for each file, in order. A bad file fails alone; wrong settings, a model that cannot be had and

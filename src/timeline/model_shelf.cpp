@@ -3,6 +3,9 @@
 #include <type_traits>
 
 #include "models/model_loader.h"
+#include "models/remote/remote_model.h"
+#include "models/stand_in_model.h"
+#include "timeline/cached_model.h"
 
 namespace vidask::timeline {
 namespace {
@@ -23,20 +26,63 @@ std::unique_ptr<Model> load(const std::string& name, const models::Runtime& runt
 }  // namespace
 
 template <class Model>
-Model& ModelShelf::get(const std::string& name, const Observer& observer) try {
-  auto& named = std::get<Named<Model>>(loaded_);
-  latest_observer_ = observer;
-  const auto check_cancelled = [this] { latest_observer_.throw_if_cancelled(); };
-  if (!named.contains(name)) named.emplace(name, load<Model>(name, {pool_, precision_, observer, check_cancelled}));
+Model& ModelShelf::local(const std::string& name, const Observer& observer) try {
+  auto& named = std::get<Named<Model>>(shared_->loaded);
+  shared_->latest_observer = observer;
+  const auto check_cancelled = [&latest = shared_->latest_observer] { latest.throw_if_cancelled(); };
+  if (!named.contains(name)) {
+    named.emplace(name, load<Model>(name, {shared_->pool, shared_->precision, observer, check_cancelled}));
+  }
   return *named.at(name);
 } catch (const Error& error) {
   throw ModelUnavailable(error);
 }
 
+ModelShelf::Chat& ModelShelf::chat(const std::string& name, const Observer& observer) try {
+  shared_->latest_observer = observer;
+  if (const auto known = chats_.find(name); known != chats_.end()) return known->second;
+  Chat made;
+  if (const auto remote = models::remote::parse_remote_name(name)) {
+    made.remote = models::remote::open_remote_model(*remote, services_, shared_->latest_observer);
+  }
+  made.bare = made.remote ? made.remote.get() : &local<models::ChatModel>(name, observer);
+  if (services_.dry_run) {
+    made.stand_in = std::make_unique<models::StandInModel>(*made.bare);
+    made.bare = made.stand_in.get();
+  }
+  made.metered = std::make_unique<MeteredModel>(*made.bare, name, ledger());
+  return chats_.emplace(name, std::move(made)).first->second;
+} catch (const Error& error) {
+  throw ModelUnavailable(error);
+}
+
+template <class Model>
+Model& ModelShelf::get(const std::string& name, const Observer& observer) {
+  if constexpr (std::is_same_v<Model, models::ChatModel>) {
+    return *chat(name, observer).metered;
+  } else {
+    return local<Model>(name, observer);
+  }
+}
+
+models::ChatModel& ModelShelf::answering(const std::string& name, store::Store& store, const Observer& observer) {
+  Chat& found = chat(name, observer);
+  if (!services_.reply_cache) return *found.metered;
+  if (!found.cached) {
+    found.cached = std::make_unique<CachedModel>(*found.bare, store);
+    found.metered_cached = std::make_unique<MeteredModel>(*found.cached, name, ledger());
+  }
+  return *found.metered_cached;
+}
+
 template <class Model>
 std::string ModelShelf::identity(const std::string& name, const Observer& observer) try {
-  const auto& named = std::get<Named<Model>>(loaded_);
-  return named.contains(name) ? named.at(name)->identity() : models::identity_of(name, {pool_, precision_, observer});
+  if (std::is_same_v<Model, models::ChatModel> && models::remote::parse_remote_name(name)) {
+    return chat(name, observer).bare->identity();
+  }
+  const auto& named = std::get<Named<Model>>(shared_->loaded);
+  return named.contains(name) ? named.at(name)->identity()
+                              : models::identity_of(name, {shared_->pool, shared_->precision, observer});
 } catch (const Error& error) {
   throw ModelUnavailable(error);
 }

@@ -35,7 +35,7 @@ std::vector<models::Embedding> text_vectors(const Context& context, const Video&
       vectors[batch[i]] = embedded[i];
       keyed.emplace_back(fingerprint(batch_texts[i]), embedded[i]);
     }
-    context.store.add_vectors(track, keyed);
+    if (!context.store.is_dry_run()) context.store.add_vectors(track, keyed);
     context.observer.report({"Reading the timeline of " + video.path.filename().string(),
                              static_cast<double>(done + batch.size()), static_cast<double>(missing.size())});
   }

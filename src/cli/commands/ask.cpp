@@ -19,9 +19,12 @@ void add_ask_command(Command& program) {
   const auto& question = command.optional_text("QUESTION", "The question, in quotes; with none, a conversation opens");
   const auto& choices = command.repeated("--option", "A possible answer; give two or more for multiple choice");
   const auto& clips = command.options(clip_options);
-  const auto& options = command.options(ask_options);
+  auto& options = command.options(ask_options);
+  command.add_options(dry_run_options(options.timeline));
   command.action = [&](Session& session) {
     if (!question && !choices.empty()) throw Error(ErrorCode::usage, "QUESTION is required with --option");
+    if (!question && options.timeline.services.dry_run)
+      throw Error(ErrorCode::usage, "QUESTION is required with --dry-run");
     session.engine.save_clips({}, clips);
     if (!question) return converse(session, video, options, clips);
 

@@ -34,7 +34,8 @@ void add_index(Command& program) {
   Command& command = program.add("index", "Build timelines now, so that questions are quick later",
                                  "  vidask index footage/ extra.mp4 --budget 200");
   const auto& paths = command.paths();
-  const auto& settings = command.options(index_options);
+  auto& settings = command.options(index_options);
+  command.add_options(dry_run_options(settings));
   command.action = [&](Session& session) {
     return session.report(session.engine.index(paths, settings, session.observer), to_text);
   };
@@ -50,7 +51,8 @@ void add_captions(Command& program) {
   Command& command = add_track(program, "captions", "Describe what is seen, moment by moment",
                                "  vidask captions film.mp4 --format csv > film.csv");
   const auto& video = command.video();
-  const auto& settings = command.options(caption_options);
+  auto& settings = command.options(caption_options);
+  command.add_options(dry_run_options(settings));
   command.action = [&](Session& session) {
     return session.report(session.engine.captions(video, settings, session.observer), to_text);
   };

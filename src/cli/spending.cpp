@@ -1,0 +1,28 @@
+#include "cli/spending.h"
+
+#include <format>
+
+#include "cli/text.h"
+
+namespace vidask::cli {
+
+std::string usage_text(const ModelUsage& usage) {
+  std::string text = std::format("{}: {} request{}", usage.model, usage.requests, usage.requests == 1 ? "" : "s");
+  if (usage.cached > 0) text += std::format(" ({} cached)", usage.cached);
+  if (usage.failed > 0) text += std::format(" ({} failed)", usage.failed);
+  if (usage.unknown > 0 && usage.prompt_tokens + usage.reply_tokens == 0) return text + ", tokens not reported";
+  text += std::format(", {} prompt and {} reply tokens", usage.prompt_tokens, usage.reply_tokens);
+  return usage.unknown == 0 ? text : text + std::format(", not reported for {}", usage.unknown);
+}
+
+std::string dry_run_text(const Usage& usage) {
+  if (usage.empty()) return "Dry run: no request would be made.\n";
+  std::vector<Row> rows = {{"MODEL", "REQUESTS", "CACHED", "PROMPT TOKENS", "REPLY TOKENS"}};
+  for (const ModelUsage& entry : usage) {
+    rows.push_back({entry.model, std::to_string(entry.requests), std::to_string(entry.cached),
+                    std::to_string(entry.prompt_tokens), std::to_string(entry.reply_tokens)});
+  }
+  return table(rows) + "Dry run: tokens are estimates, with every reply at its limit and no reasoning.\n";
+}
+
+}  // namespace vidask::cli
