@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/clock_time.h"
 #include "base/error.h"
 
 namespace vidask::api {
@@ -22,12 +23,7 @@ const std::string& only(const char* name, Texts texts) {
 
 // NaN for anything but a whole text of the type.
 double parse(std::string_view text, Type type) {
-  const std::size_t colon = type == Type::time ? text.rfind(':') : std::string_view::npos;
-  if (colon != std::string_view::npos) {
-    const double part = parse(text.substr(colon + 1), Type::number);
-    const bool is_clock = part < 60 && text.find('-') == std::string_view::npos && std::ranges::count(text, ':') <= 2;
-    return is_clock ? parse(text.substr(0, colon), type) * 60 + part : NAN;
-  }
+  if (type == Type::time) return parse_seconds(text).value_or(NAN);
   double value = NAN;
   const bool whole_text = std::from_chars(text.begin(), text.end(), value).ptr == text.end();
   return whole_text && (type != Type::integer || value == std::floor(value)) ? value : NAN;

@@ -222,7 +222,27 @@ TEST_F(Datasets, AnswersAreNotGuessed) {
   EXPECT_EQ(read(either + "b,v,q,x|y,y\n").items[0].answer, 1);
 }
 
-TEST(Ids, OnlyNumbersAreRespelt) {
+TEST_F(Datasets, TypesThatAreSpeltDifferentlyAreOne) {
+  const Dataset dataset = read("video,question,type\nv,q,café.\nv,q,Café\nv,q,CAFE\u0301\nv,q,Café\n");
+  for (const Item& item : dataset.items) EXPECT_THAT(item.types, ElementsAre("Café"));
+}
+
+TEST_F(Datasets, VideoAdsMayNumberEachVideosQuestions) {
+  EXPECT_THAT(lines_of(read("question_id,video_name,videoID,question\n1,a.mp4,a,q\n1,b.mp4,b,q\n")),
+              ElementsAre("a_1|a.mp4|q||-|", "b_1|b.mp4|q||-|"));
+}
+
+TEST(Cells, SecondsAreReadUnlessAmbiguous) {
+  const auto seconds = [](std::string_view text) { return seconds_in({.kind = Value::Kind::text, .text = text}); };
+  for (const char* text : {"1200.25", "1200,25", "1,200.25", "1.200,25", "1\u00A0200,25", "20:00.25", "0:20:00,250"}) {
+    EXPECT_EQ(seconds(text), 1200.25) << text;
+  }
+  for (const char* text : {"1,200", "NaN", "1:75", "about 5"}) {
+    EXPECT_THAT([&] { seconds(text); }, fails_with(ErrorCode::bad_input, "seconds")) << text;
+  }
+}
+
+TEST(Cells, OnlyIdsThatAreNumbersAreRespelt) {
   for (const char* id : {"001", "1.5", "1.100", "1e10", "12E+3x", "0074f737-11cb", "3.mp4"}) EXPECT_EQ(id_in(id), id);
   EXPECT_EQ(id_in("=\"007\""), "007");
   EXPECT_EQ(id_in("4.010.069.381"), "4010069381");

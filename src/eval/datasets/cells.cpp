@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/clock_time.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "formats/folding.h"
 
 namespace vidask::eval {
 namespace {
@@ -24,11 +26,19 @@ std::vector<std::string> parts_of(std::string_view text, char separator) {
   return parts;
 }
 
-bool has_digit_groups(std::string_view text) {
+// Trimmed. Spreadsheets group digits with spaces that do not break.
+std::string with_plain_spaces(std::string_view text) {
+  const bool has_odd_spaces = text.find("\u00A0") != npos || text.find("\u202F") != npos;
+  const std::string plain = has_odd_spaces ? folded(text) : "";
+  return trimmed(has_odd_spaces && plain.find_first_not_of("0123456789,. ") == npos ? plain : text);
+}
+
+bool has_digit_groups(std::string_view text, bool is_whole_part = false) {
   const std::size_t first = text.find_first_not_of(digits);
   // One full stop is a decimal point.
   if (first == 0 || first > 3 || std::string_view(",.' ").find(text[first]) == npos) return false;
-  if ((text.size() - first) % 4 != 0 || (text[first] == '.' && text.size() - first == 4)) return false;
+  if ((text.size() - first) % 4 != 0 || (!is_whole_part && text[first] == '.' && text.size() - first == 4))
+    return false;
   for (std::size_t i = first; i < text.size(); i += 4) {
     if (text[i] != text[first] || !is_digits(text.substr(i + 1, 3))) return false;
   }
@@ -55,7 +65,7 @@ std::string excerpt(std::string_view text) {
 }
 
 std::string id_in(std::string_view text) {
-  std::string id = trimmed(text);
+  std::string id = with_plain_spaces(text);
   // The formula that keeps a spreadsheet from taking an id for a number.
   if (id.size() > 3 && id.starts_with("=\"") && id.ends_with('"')) return id.substr(2, id.size() - 3);
   const std::size_t stop = id.find_first_not_of(digits);
@@ -108,10 +118,18 @@ std::optional<std::int64_t> whole_number_in(const Value& cell) {
 std::optional<double> seconds_in(const Value& cell) {
   if (cell.is_null()) return std::nullopt;
   if (const std::optional<double> number = cell.number()) return number;
-  std::string text = trimmed(cell.text);
-  // A decimal comma, unless it could mark thousands.
-  if (!has_digit_groups(text)) std::ranges::replace(text, ',', '.');
-  if (const std::optional<double> number = text_value(text).number()) return number;
+  std::string text = with_plain_spaces(cell.text);
+  const std::size_t point = text.find_last_of(",.");
+  // 1,500 could be either.
+  if (!has_digit_groups(text)) {
+    if (point != npos && has_digit_groups(text.substr(0, point), true)) {
+      std::string whole = text.substr(0, point);
+      std::erase(whole, char{whole[whole.size() - 4]});
+      text.replace(0, point, whole);
+    }
+    std::ranges::replace(text, ',', '.');
+    if (const std::optional<double> seconds = parse_seconds(text)) return seconds;
+  }
   fail(ErrorCode::bad_input, "{} is not a plain number of seconds", excerpt(cell.text));
 }
 

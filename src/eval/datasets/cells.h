@@ -25,6 +25,7 @@ std::vector<std::string> texts_in(const Records& records, const Value& cell, std
 // Also 3.0 and 3,0. Nothing for any other cell.
 std::optional<std::int64_t> whole_number_in(const Value& cell);
 
+// Also 1,5 and 1:30.
 std::optional<double> seconds_in(const Value& cell);
 
 // [1, 2], [[1, 2], [5, 6]], [{"start": 1, "end": 2}] or 1-2; 5-6.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 
 #include "eval/datasets/cells.h"
 
@@ -43,6 +44,13 @@ void read_videoads(const Row& row, FileState& state, Item& item) {
   item.id = id_from(row, {"question_id"});
   item.video = id_from(row, {"video_name"});
   item.subtitle = id_from(row, {"videoID"});
+  // The authors' loader never looks a question up by its id, so nothing says that two videos cannot share one.
+  if (!state.ids_count_by_video) {
+    std::unordered_set<std::string_view> ids;
+    for (const Row& each : state.file.rows()) ids.insert(each["question_id"].text);
+    state.ids_count_by_video = ids.size() * 2 <= state.file.rows().size();
+  }
+  if (*state.ids_count_by_video && !item.id.empty()) item.id = item.subtitle + "_" + item.id;
   item.hints = hints_in(state.file.records(), row["hints"]);
   add_type(item, row["type"]);
 }

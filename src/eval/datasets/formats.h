@@ -17,6 +17,7 @@ struct Counts {
 struct FileState {
   const RowFile& file;
   Counts& counts;
+  std::optional<bool> ids_count_by_video;
 };
 
 struct Format {

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
+#include "base/text.h"
 #include "eval/datasets/cells.h"
 #include "eval/datasets/question_file.h"
+#include "formats/folding.h"
 #include "formats/hash.h"
 
 namespace vidask::eval {
@@ -34,6 +37,7 @@ class SideFile : public RowFile {
     read_each(dataset_.bad_rows, read_row);
     const std::size_t bad = dataset_.bad_rows.size() - bad_before;
     if (bad > 0 && bad >= rows().size()) fail_with_first(dataset_.bad_rows[bad_before], "rows");
+    if (rows().empty()) fail(ErrorCode::bad_input, "{} has no rows", path().string());
     if (!has_match_) {
       fail(ErrorCode::bad_input, "no id in {} is that of a question, such as {}", path().string(),
            excerpt(dataset_.items.front().id));
@@ -49,7 +53,7 @@ class SideFile : public RowFile {
 const Value& cell_of(const Row& row, std::initializer_list<std::string_view> names) {
   if (!row.value->is_object()) return *row.value;
   if (std::ranges::none_of(names, [&](std::string_view name) { return row.has(name); })) {
-    fail(ErrorCode::bad_input, "it has no \"{}\"", *names.begin());
+    fail(ErrorCode::bad_input, "it has no \"{}\"", *std::rbegin(names));
   }
   return row.first_of(names);
 }
@@ -77,7 +81,7 @@ void add_types(Dataset& dataset, const fs::path& path) {
   file.read([&](const Row& row) {
     // A row of LLoVi's file is a list, with the id second and the codes last.
     const bool is_llovi = row.key.empty() && row.value->is_list() && row.value->items.size() > 2;
-    const Value& cell = is_llovi ? row.value->items.back() : cell_of(row, {"type", "types", "category", "categories"});
+    const Value& cell = is_llovi ? row.value->items.back() : cell_of(row, {"categories", "category", "types", "type"});
     const auto place = file.place_of(is_llovi ? id_in(row.value->items[1].text) : question_id_of(row));
     if (!place) return;
     std::vector<std::string>& types = dataset.items[*place].types;
@@ -100,10 +104,28 @@ void add_spans(Dataset& dataset, const fs::path& path) {
     if (!duration.is_null()) item.duration = seconds_in(duration);
   };
   file.read([&](const Row& row) {
-    if (!row.has("location")) return set(question_id_of(row), cell_of(row, {"spans", "span"}), row["duration"]);
+    if (!row.has("location")) return set(question_id_of(row), cell_of(row, {"span", "spans"}), row["duration"]);
     for (const Value& spans : row["location"].items)
       set(id_in(row.key) + "_" + id_in(spans.key), spans, row["duration"]);
   });
+}
+
+// "finding" and "Finding." are one type, spelt as it most often is.
+void merge_spellings(std::vector<Item>& items) {
+  std::map<std::string, int> uses;
+  for (const Item& item : items) {
+    for (const std::string& type : item.types) ++uses[type];
+  }
+  const auto key_of = [](const std::string& type) { return trimmed(folded(type), " ."); };
+  std::map<std::string, std::string> usual;
+  for (const auto& [type, count] : uses) {
+    std::string& best = usual.try_emplace(key_of(type), type).first->second;
+    if (count > uses.at(best)) best = type;
+  }
+  if (usual.size() == uses.size()) return;
+  for (Item& item : items) {
+    for (std::string& type : item.types) type = usual.at(key_of(type));
+  }
 }
 
 }  // namespace
@@ -122,6 +144,7 @@ void add_side_files(Dataset& dataset, DatasetOptions options) {
   if (!options.answers.empty()) add_answers(dataset, options.answers, options.answer_base);
   if (!options.types.empty()) add_types(dataset, options.types);
   if (!options.truth_spans.empty()) add_spans(dataset, options.truth_spans);
+  merge_spellings(dataset.items);
 }
 
 }  // namespace vidask::eval

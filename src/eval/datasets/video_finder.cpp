@@ -1,7 +1,6 @@
 #include "eval/datasets/video_finder.h"
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 #include "base/error.h"
@@ -48,24 +47,14 @@ void prefer_under(std::vector<fs::path>& paths, const std::string& folder_end) {
   prefer(paths, [&](const fs::path& path) { return path.string().find(folder_end + "/") != std::string::npos; });
 }
 
-std::optional<double> clock_seconds(std::string_view clock) {
-  double seconds = 0;
-  for (const auto part : std::views::split(clock, ':')) {
-    const std::optional<double> number = Value{.text = {part.begin(), part.end()}}.number();
-    if (!number) return std::nullopt;
-    seconds = seconds * 60 + *number;
-  }
-  return clock.empty() ? std::nullopt : std::optional(seconds);
-}
-
 std::vector<Segment> read_json_cues(const fs::path& file, std::optional<double> video_end) {
   static constexpr std::string_view columns[] = {"start"};
   const Records records(file, columns);
   std::vector<Segment> cues;
   for (const Value& cue : records.root().items) {
     const std::span pair = cue["timestamp"].items;
-    const std::optional<double> start = clock_seconds((pair.size() == 2 ? pair[0] : cue["start"]).text);
-    const std::optional<double> end = clock_seconds((pair.size() == 2 ? pair[1] : cue["end"]).text);
+    const std::optional<double> start = seconds_in(pair.size() == 2 ? pair[0] : cue["start"]);
+    const std::optional<double> end = seconds_in(pair.size() == 2 ? pair[1] : cue["end"]);
     if (!start) fail(ErrorCode::bad_input, "cue {} of {} has no start", cues.size() + 1, file.string());
     // Whisper leaves the last cue open.
     cues.push_back(

@@ -4,21 +4,12 @@
 #include <utf8proc.h>
 
 #include "eval/scoring/scorer.h"
+#include "formats/folding.h"
 
 namespace vidask::eval {
 namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-std::string folded(std::string_view text) {
-  constexpr auto steps = static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
-                                                        UTF8PROC_IGNORE | UTF8PROC_LUMP);
-  utf8proc_uint8_t* result = nullptr;
-  const utf8proc_ssize_t size =
-      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &result, steps);
-  const std::unique_ptr<void, void (*)(void*)> owner(result, std::free);
-  return size > 0 ? std::string(reinterpret_cast<const char*>(result), size) : "";
-}
 
 std::vector<std::string> words_of(std::string_view text) {
   const std::string plain = folded(text);
@@ -35,9 +26,9 @@ std::vector<std::string> words_of(std::string_view text) {
     // 1.5 is not 15, nor -3 3; but 1,000 is 1000.
     const bool is_in_number =
         precedes_digit && (code == '-' ? word.empty() : code == '.' && (follows_digit || word.empty()));
-    const bool is_dropped =
-        code == '\'' || (code == ',' && follows_digit && plain.find_first_not_of("0123456789", at + 1) - at > 3 &&
-                         plain.size() - at > 3);
+    const bool is_dropped = code == '\'' || code == U'’' ||
+                            (code == ',' && follows_digit && plain.find_first_not_of("0123456789", at + 1) - at > 3 &&
+                             plain.size() - at > 3);
     if (!is_gap || is_in_number) {
       word.append(plain, at, size);
     } else if (!is_dropped && !word.empty()) {

@@ -49,7 +49,11 @@ Entry entry_of(const Row& row) {
   // lmms-eval nests a reply in lists.
   while (entry.reply != nullptr && !entry.reply->items.empty()) entry.reply = entry.reply->items.data();
   if (entry.choice != nullptr || entry.reply != nullptr) return entry;
-  if (!row.has("answer") || !answer_is_prediction(row)) {
+  if (row.has("answer") && !answer_is_prediction(row)) {
+    fail(ErrorCode::bad_input,
+         "it has no \"prediction\", and beside other columns \"answer\" may be the truth; rename it if it is not");
+  }
+  if (!row.has("answer")) {
     fail(ErrorCode::bad_input, "it has no \"prediction\", \"pred\", \"choice\", \"response\" or \"reply\"");
   }
   return {.row = &row, .choice = &row["answer"], .truth = &row["label"]};

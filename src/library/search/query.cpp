@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <memory>
 #include <ranges>
 #include <span>
 
 #include "base/text.h"
+#include "formats/folding.h"
 
 namespace vidask::library {
 namespace {
@@ -49,15 +49,6 @@ std::vector<Character> characters_of(std::string_view text) {
     text.remove_prefix(size);
   }
   return characters;
-}
-
-std::string folded(std::string_view text) {
-  constexpr int options = UTF8PROC_STABLE | UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
-  std::uint8_t* made = nullptr;
-  const auto size = utf8proc_map(reinterpret_cast<const std::uint8_t*>(text.data()), std::ssize(text), &made,
-                                 static_cast<utf8proc_option_t>(options));
-  const std::unique_ptr<std::uint8_t, void (*)(void*)> owner(made, std::free);
-  return size < 0 ? lower_case(text) : std::string(made, made + size);
 }
 
 std::string spaced(std::span<const Character> characters) {
