@@ -1,19 +1,20 @@
 #pragma once
 
-#include <filesystem>
+#include <string>
+#include <vector>
 
+#include "vidask/observer.h"
 #include "vidask/options.h"
+#include "vidask/results.h"
 
 namespace vidask {
 
-// Captions that were made elsewhere, to be used in place of a video.
-struct CaptionSource {
-  // LLoVi's JSON, a subtitle file, or a folder with one such file for each video. Empty for none.
-  std::filesystem::path path;
-  double fps = 1;                   // Captions per second, where the file has no times.
-  std::filesystem::path durations;  // JSON: video id -> seconds. Without it, a video ends with its captions.
-};
-
 OptionTable caption_source_options(CaptionSource& source);
+OptionTable caption_rate_options(double& fps);
+
+// For each video that did not fail, its file's name without the extension -> a caption for each 1 / fps seconds. Warns
+// of captions that are too brief to get a place.
+std::string to_llovi_json(const std::vector<TrackResult>& videos, double fps, const Observer& observer = {});
+std::string to_json(const std::vector<TrackResult>& videos);
 
 }  // namespace vidask

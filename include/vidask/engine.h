@@ -16,6 +16,13 @@
 
 namespace vidask {
 
+// Each is defined in the header of its feature.
+struct Summary;
+struct SummaryOptions;
+struct Table;
+struct TableOptions;
+struct TableQuestion;
+
 std::string_view version();
 
 // Owns the threads, the store and the loaded models, and starts each only when a call needs it. For one thread at a
@@ -32,12 +39,16 @@ class Engine {
   Engine(Engine&&) noexcept;
   ~Engine();
 
-  // Indexes the video first, as far as that has not been done. Of a folder, it reads the videos that match the
-  // question. `on_text` gets the words of a free-form answer as they are written, on any thread.
+  // Indexes the video first, as far as that has not been done, or makes a coarse pass if that would take long. Of a
+  // folder, it reads the videos that match the question. `on_text` gets the words of a free-form answer as they are
+  // written, on any thread.
   AskResult ask(const Path& video, const Question& question, const AskOptions& options = {},
                 const Observer& observer = {}, const TextSink& on_text = {});
   // Does ahead of the first question what may fail: checks the options, opens the video and loads the model.
   void prepare_to_ask(const Path& video, const AskOptions& options = {}, const Observer& observer = {});
+  Summary summarize(const Path& video, const SummaryOptions& options, const Observer& observer = {});
+  Table table(const std::vector<Path>& paths, const std::vector<TableQuestion>& questions, const TableOptions& options,
+              const Observer& observer = {});
   std::vector<IndexedVideo> index(const std::vector<Path>& paths, const Settings& settings = {},
                                   const Observer& observer = {});
 
@@ -50,6 +61,8 @@ class Engine {
 
   // Each computes one track and no more.
   TrackResult captions(const Path& video, const Settings& settings = {}, const Observer& observer = {});
+  std::vector<TrackResult> captions_of_all(const std::vector<Path>& paths, const Settings& settings = {},
+                                           const Observer& observer = {});
   TrackResult transcribe(const Path& video, const Settings& settings = {}, const Observer& observer = {});
   TrackResult shots(const Path& video, const Observer& observer = {});
 

@@ -19,10 +19,21 @@ struct EngineOptions {
   int image_cache_mb = 4096;
 };
 
+// Captions that were made elsewhere, to be used in place of a video.
+struct CaptionSource {
+  // LLoVi's JSON, a subtitle file, or a folder with one such file for each video. Empty for none.
+  std::filesystem::path path;
+  double fps = 1;                   // Captions per second, where the file has no times.
+  std::filesystem::path durations;  // JSON: video id -> seconds. Without it, a video ends with its captions.
+};
+
 struct AskOptions {
   Settings timeline;
   AnswerOptions answer;
   bool full_index = false;  // Even of a long video, which otherwise gets a coarse pass.
+  CaptionSource captions;
+  std::string
+      video_id;  // In those captions. Empty for the name that the video is given by, with or without its extension.
 };
 
 // Exactly one of `at`, `count` and `fps` is set.
@@ -73,6 +84,8 @@ OptionTable speech_options(Settings& settings);
 OptionTable index_options(Settings& settings);
 // Those of indexing too.
 OptionTable ask_options(AskOptions& options);
+// What the one video of `ask` is known from: a full index or a coarse pass, or a caption file.
+OptionTable ask_source_options(AskOptions& options);
 OptionTable frame_options(FrameOptions& options);
 OptionTable complexity_options(ComplexityOptions& options);
 

@@ -89,8 +89,7 @@ auto image_source(const Context& context, const timeline::Video& video) {
   };
 }
 
-timeline::Timeline timeline_for(Context context, const fs::path& file, const Needs& needs) {
-  if (!needs.speech) context.settings.speech = {.source = SpeechSettings::Source::none};
+timeline::Timeline timeline_for(const Context& context, const fs::path& file, const Needs& needs) {
   if (needs.captions) return timeline_of(context, file);
   timeline::Timeline line{open_video(context, file)};
   if (needs.speech) line.speech = speech_of(context, line.video);
@@ -113,6 +112,11 @@ Needs needs_of(const AnswerOptions& options) {
   return needs;
 }
 
+Context for_needs(Context context, const Needs& needs) {
+  if (!needs.speech) context.settings.speech = {.source = SpeechSettings::Source::none};
+  return context;
+}
+
 Models models_of(const Context& context) {
   const auto encoder = [context]() -> models::TextEncoder& {
     return context.models.get<models::TextEncoder>(context.settings.models.text_encoder, context.observer);
@@ -123,26 +127,30 @@ Models models_of(const Context& context) {
 Gathered gather(const Context& context, const fs::path& file, const AnswerOptions& options) {
   const Needs needs = needs_of(options);
   if (!needs.file) return {};
-  timeline::Timeline line = timeline_for(context, file, needs);
+  return gather(context, timeline_for(for_needs(context, needs), file, needs), options);
+}
+
+Gathered gather(const Context& context, timeline::Timeline line, const AnswerOptions& options) {
   const timeline::Video& video = line.video;
+  const timeline::Range range = range_of(context.settings, video);
+  const Covered covered{range.clip({0, video.duration}), range.is_whole()};
 
   Material material{.duration = video.duration,
                     .speech = passages_of(line.speech.segments),
+                    .screen_text = passages_of(line.screen_text.segments),
                     .subject = video.stored.hash,
-                    .file = models::WholeVideo{file},
+                    .file = models::WholeVideo{video.path},
                     .images = image_source(context, video)};
   for (timeline::CaptionedMoment& moment : line.captions.moments) {
     material.captions.push_back({moment.span, std::move(moment.text), {}, moment.frames[moment.frames.size() / 2]});
   }
-  if (context.settings.from > 0 || context.settings.to > 0) {
-    material.file->range = range_of(context.settings, video).clip({0, video.duration});
-  }
-  if (needs.bare_frames) material.captions = bare_frames(context, video, options);
+  if (!covered.is_whole) material.file->range = covered.span;
+  if (needs_of(options).bare_frames) material.captions = bare_frames(context, video, options);
   if (compares_meanings(options)) {
     add_meanings(material, [&](const auto& texts) { return text_vectors(context, video, texts); });
   }
   line.captions.flaws.add(line.speech.flaws);
-  return {std::move(material), std::move(line.captions.flaws), std::move(line.captions.unseen)};
+  return {std::move(material), std::move(line.captions.flaws), std::move(line.captions.unseen), covered};
 }
 
 Material material_from(const Context& context, const AnswerOptions& options, double duration,

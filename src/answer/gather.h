@@ -5,6 +5,7 @@
 #include "answer/desk.h"
 #include "timeline/index.h"
 #include "vidask/answer.h"
+#include "vidask/covered.h"
 
 namespace vidask::answer {
 
@@ -17,6 +18,8 @@ struct Needs {
 };
 
 Needs needs_of(const AnswerOptions& options);
+// With the tracks that are not needed turned off.
+timeline::Context for_needs(timeline::Context context, const Needs& needs);
 
 // The context's LLM, which is loaded now, and its text encoder.
 Models models_of(const timeline::Context& context);
@@ -25,11 +28,13 @@ struct Gathered {
   Material material;
   timeline::Flaws flaws;
   timeline::Unseen unseen;
+  Covered covered;
 };
 
 // Computes what the options need and the store lacks, and no more. The material's images use the context's store and
 // models. While a model is running, call this only for a video whose captions are stored, if it needs any.
 Gathered gather(const timeline::Context& context, const fs::path& file, const AnswerOptions& options);
+Gathered gather(const timeline::Context& context, timeline::Timeline line, const AnswerOptions& options);
 
 // For captions and speech that were made elsewhere, with no video. A stride in the context's settings thins the
 // captions.

@@ -29,6 +29,7 @@ struct Material {
   double duration = 0;
   std::vector<Passage> captions;  // With no text, where only their frames are wanted.
   std::vector<Passage> speech;
+  std::vector<Passage> screen_text;
   std::string subject;                     // The video's content hash; empty when there is no file.
   std::optional<models::WholeVideo> file;  // Nothing when there is no file.
   // The frames at these times, as the answering model encodes them. Empty when there is no file.

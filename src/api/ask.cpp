@@ -1,5 +1,5 @@
 #include "answer/answerer.h"
-#include "answer/gather.h"
+#include "api/ask_material.h"
 #include "api/engine_state.h"
 #include "api/option_makers.h"
 #include "base/stopwatch.h"
@@ -12,20 +12,19 @@ AskResult Engine::ask(const Path& source, const Question& question, const AskOpt
   api::check_ranges(options, ask_options);
   answer::check(question);
   const answer::Answerer answerer(options.answer);
-  const Path video = state_->local_file(source, observer);
-  if (is_folder(video) && answer::needs_of(options.answer).file)
-    return ask_folder(video, question, options, observer, on_text);
+  const Path video = api::reads_video(options) ? state_->local_file(source, observer) : source;
+  if (is_folder(video) && api::reads_video(options)) return ask_folder(video, question, options, observer, on_text);
 
   const Stopwatch watch;
   const timeline::Context context = state_->context(options.timeline, observer);
   start_counting(context);
-  if (answer::needs_of(options.answer).file) open_video(context, video);  // A wrong path must not wait for a download.
+  if (api::reads_video(options)) open_video(context, video);  // A wrong path must not wait for a download.
   const answer::Models models = answer::models_of(context);
   answerer.check_model(models.chat);
   check_name<models::TextEncoder>(context, options.timeline.models.text_encoder);
   const double loaded = watch.seconds();
 
-  const answer::Gathered gathered = answer::gather(context, video, options.answer);
+  const answer::Gathered gathered = api::material_for(context, video, question, options);
   const double indexed = watch.seconds();
   Answer answer = answerer.answer_one(question, gathered.material, models, on_text);
   for (Evidence& evidence : answer.evidence) evidence.path = video;
@@ -35,6 +34,7 @@ AskResult Engine::ask(const Path& source, const Question& question, const AskOpt
           .answer = is_dry_run ? Answer{.strategy = answer.strategy} : std::move(answer),
           .unseen = skipped_of(gathered.unseen),
           .timings = {{"index", indexed - loaded}, {"load", loaded}, {"answer", total - indexed}, {"total", total}},
+          .covered = gathered.covered,
           .usage = context.models.usage(),
           .is_dry_run = is_dry_run};
 }

@@ -3,6 +3,7 @@
 #include "answer/answerer.h"
 #include "answer/gather.h"
 #include "answer/time_cues.h"
+#include "api/ask_material.h"
 #include "api/collection.h"
 #include "api/engine_state.h"
 #include "api/option_makers.h"
@@ -83,8 +84,7 @@ void Engine::prepare_to_ask(const Path& source, const AskOptions& options, const
   api::check_ranges(options, ask_options);
   const answer::Answerer answerer(options.answer);
   const timeline::Context context = state_->context(options.timeline, observer);
-  const Path video = state_->local_file(source, observer);
-  if (!is_folder(video) && answer::needs_of(options.answer).file) open_video(context, video);
+  if (api::reads_video(options) && !is_folder(source)) open_video(context, state_->local_file(source, observer));
   answerer.check_model(answer::models_of(context).chat);
 }
 

@@ -81,11 +81,14 @@ OptionTable reasoning_options(AnswerOptions& answer) {
 
 }  // namespace
 
+OptionTable api::answering_model_options(Settings& settings) {
+  return index_options(settings) + OptionTable{chat_model("llm", "The model that answers", settings.models.llm)};
+}
+
 OptionTable ask_options(AskOptions& options) {
   AnswerOptions& answer = options.answer;
   return OptionTable{preset(options), strategy(answer.strategy)} + showing_options(answer) + reasoning_options(answer) +
-         index_options(options.timeline) +
-         OptionTable{chat_model("llm", "The model that answers", options.timeline.models.llm)};
+         answering_model_options(options.timeline);
 }
 
 }  // namespace vidask

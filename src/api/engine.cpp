@@ -17,8 +17,6 @@
 namespace vidask {
 namespace {
 
-Outcome failure(const fs::path& path, std::string problem) { return {path, Status::failed, std::move(problem)}; }
-
 IndexedVideo finish_index(const timeline::Context& context, const timeline::IndexResult& result,
                           api::IndexMarks& marks) {
   IndexedVideo video{result.error ? failure(result.path, result.error->what()) : outcome_of(result.path, result.flaws),
@@ -60,14 +58,12 @@ std::vector<IndexedVideo> Engine::index(const std::vector<Path>& paths, const Se
   const timeline::Context context = state_->context(settings, observer);
   api::IndexMarks marks(context);
   std::vector<api::Input> inputs = api::find_inputs(paths, api::has_media_extension, observer);
-  std::vector<Path> files;
   for (api::Input& input : inputs) {
     const auto error = timeline::fail_alone([&] { input.path = state_->local_file(input.path, observer); });
     if (error) input.problem = error->what();
-    if (input.problem.empty()) files.push_back(input.path);
   }
   start_counting(context);
-  const std::vector<timeline::IndexResult> results = timeline::index_videos(context, files);
+  const std::vector<timeline::IndexResult> results = timeline::index_videos(context, api::usable(inputs));
 
   std::vector<IndexedVideo> videos;
   videos.reserve(inputs.size());
@@ -77,22 +73,6 @@ std::vector<IndexedVideo> Engine::index(const std::vector<Path>& paths, const Se
                                            : IndexedVideo{failure(input.path, input.problem)});
   }
   return videos;
-}
-
-TrackResult Engine::captions(const Path& video, const Settings& settings, const Observer& observer) {
-  const timeline::Context context = state_->context(settings, observer);
-  start_counting(context);
-  const timeline::Captions captions = captions_of(context, open_video(context, video));
-  TrackResult track{.outcome = outcome_of(video, captions.flaws),
-                    .origin = settings.models.captioner,
-                    .unseen = skipped_of(captions.unseen),
-                    .usage = context.models.usage(),
-                    .is_dry_run = settings.services.dry_run};
-  if (track.is_dry_run) return track;
-  for (const timeline::CaptionedMoment& moment : captions.moments) {
-    track.segments.push_back({moment.span.start, moment.span.end, moment.text});
-  }
-  return track;
 }
 
 TrackResult Engine::transcribe(const Path& video, const Settings& settings, const Observer& observer) {

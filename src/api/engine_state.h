@@ -43,6 +43,8 @@ inline Outcome outcome_of(const fs::path& path, const timeline::Flaws& flaws) {
   return {path, flaws.any() ? Status::partial : Status::ok, flaws.description, flaws.spans};
 }
 
+inline Outcome failure(const fs::path& path, std::string problem) { return {path, Status::failed, std::move(problem)}; }
+
 inline Skipped skipped_of(const timeline::Unseen& unseen) { return {unseen.moments, unseen.shots, unseen.spans}; }
 
 // For a model that is needed only after long work, which a mistyped name should not have to wait for.

@@ -6,6 +6,7 @@
 #include "api/usage_json.h"
 #include "formats/csv.h"
 #include "media/subtitle_writer.h"
+#include "vidask/caption_files.h"
 #include "vidask/engine.h"
 
 namespace vidask {
@@ -53,6 +54,27 @@ Json json_of(const VideoComplexity& video) {
   return with_outcome(video.outcome, members);
 }
 
+Json json_of(const TrackResult& track) {
+  return with_outcome(track.outcome, {{"segments", array_of(track.segments)},
+                                      {"source", or_null(track.source)},
+                                      {"origin", or_null(track.origin)},
+                                      {"usage", json_of(track.usage)},
+                                      {"dry_run", track.is_dry_run},
+                                      {"language", or_null(track.language)},
+                                      {"unseen", json_of(track.unseen)}});
+}
+
+Json json_of(const Covered& covered) {
+  Json json = {{"start", covered.span.start}, {"end", covered.span.end}, {"coarse", covered.is_coarse}};
+  if (covered.is_coarse) {
+    json.update({{"frames", covered.frames},
+                 {"largest_gap", rounded(covered.largest_gap)},
+                 {"closer", array_of(covered.closer)},
+                 {"heard", array_of(covered.heard)}});
+  }
+  return json;
+}
+
 }  // namespace
 
 std::string_view name_of(Status status) { return name_at(status, "ok", "partial", "failed"); }
@@ -92,20 +114,17 @@ std::string to_json(const AskResult& result) {
                                     {"reply_tokens", answer.reply_tokens},
                                     {"usage", json_of(result.usage)},
                                     {"dry_run", result.is_dry_run},
+                                    {"covered", json_of(result.covered)},
                                     {"unseen", json_of(result.unseen)},
                                     {"videos", std::vector<std::string>(result.videos.begin(), result.videos.end())},
                                     {"problems", array_of(result.problems)},
                                     {"timings", json_of_timings(result.timings)}}));
 }
 
-std::string to_json(const TrackResult& track) {
-  return document(with_outcome(track.outcome, {{"segments", array_of(track.segments)},
-                                               {"source", or_null(track.source)},
-                                               {"origin", or_null(track.origin)},
-                                               {"usage", json_of(track.usage)},
-                                               {"dry_run", track.is_dry_run},
-                                               {"language", or_null(track.language)},
-                                               {"unseen", json_of(track.unseen)}}));
+std::string to_json(const TrackResult& track) { return document(json_of(track)); }
+
+std::string to_json(const std::vector<TrackResult>& videos) {
+  return document({{"videos", array_of(videos, json_of)}});
 }
 
 std::string to_json(const FramesResult& result) {

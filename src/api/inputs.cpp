@@ -67,4 +67,12 @@ std::vector<Input> find_inputs(const std::vector<fs::path>& paths, bool (*is_wan
   return std::move(scan.inputs);
 }
 
+std::vector<fs::path> usable(const std::vector<Input>& inputs) {
+  std::vector<fs::path> paths;
+  for (const Input& input : inputs) {
+    if (input.problem.empty()) paths.push_back(input.path);
+  }
+  return paths;
+}
+
 }  // namespace vidask::api

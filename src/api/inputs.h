@@ -24,4 +24,7 @@ bool has_media_extension(const fs::path& path);
 std::vector<Input> find_inputs(const std::vector<fs::path>& paths, bool (*is_wanted)(const fs::path&),
                                const Observer& observer);
 
+// The paths of those that have no problem.
+std::vector<fs::path> usable(const std::vector<Input>& inputs);
+
 }  // namespace vidask::api

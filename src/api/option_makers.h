@@ -34,6 +34,9 @@ Option choice(const char* name, const char* help, Enum& member, std::vector<std:
                          [&member](std::size_t place) { member = static_cast<Enum>(place); });
 }
 
+// Those of indexing, and the model that answers.
+OptionTable answering_model_options(Settings& settings);
+
 // Throws ErrorCode::usage unless every member that `table` covers is in range.
 template <class Options>
 void check_ranges(Options options, OptionTable (&table)(Options&)) {

@@ -10,6 +10,8 @@ namespace vidask::cli {
 void add_ask_command(Command& program);
 void add_search_command(Command& program);
 void add_track_commands(Command& program);
+void add_summarize_command(Command& program);
+void add_table_command(Command& program);
 void add_frames_command(Command& program);
 void add_complexity_command(Command& program);
 void add_score_command(Command& program);
@@ -19,6 +21,8 @@ void add_upkeep_commands(Command& program);
 inline constexpr std::array command_groups = {
     add_ask_command,         //
     add_search_command,      //
+    add_summarize_command,   //
+    add_table_command,       //
     add_track_commands,      //
     add_frames_command,      //
     add_complexity_command,  //

@@ -24,7 +24,7 @@ std::string grounds_text(const AskResult& result) {
   std::string text;
   if (answer.span) text += "\nSpan: " + span_text(answer.span->start, answer.span->end) + '\n';
   if (!answer.evidence.empty()) text += "\nEvidence:\n" + moments_table(answer.evidence, !result.videos.empty(), "  ");
-  return text;
+  return text + covered_text(result.covered);
 }
 
 std::string moments_table(const std::vector<Evidence>& moments, bool with_paths, std::string_view indent) {
@@ -38,6 +38,30 @@ std::string moments_table(const std::vector<Evidence>& moments, bool with_paths,
     for (Row& row : rows) row.erase(row.begin());
   }
   return table(rows, indent);
+}
+
+std::string covered_text(const Covered& covered) {
+  const auto listed = [](const std::vector<TimeSpan>& spans) {
+    std::vector<std::string> texts;
+    texts.reserve(spans.size());
+    for (const TimeSpan& span : spans) texts.push_back(clock_time(span.start) + '-' + clock_time(span.end));
+    return joined(texts, ", ");
+  };
+  const std::string span = listed({covered.span});
+  if (!covered.is_coarse) return covered.is_whole ? "" : "\nCovered: only " + span + ".\n";
+
+  std::vector<Row> rows;
+  if (covered.frames > 0) {
+    rows.push_back({"seen", std::format("{} frames, up to {} apart", covered.frames, clock_time(covered.largest_gap))});
+  }
+  if (!covered.closer.empty()) rows.push_back({"closer", listed(covered.closer)});
+  double heard = 0;
+  for (const TimeSpan& stretch : covered.heard) heard += stretch.length();
+  if (heard > 0) {
+    rows.push_back({"heard", covered.heard == std::vector{covered.span} ? "all" : clock_time(heard) + " of the sound"});
+  }
+  return "\nCovered: a coarse pass over " + span + ", which may miss things. --full-index indexes all of it.\n" +
+         table(rows, "  ");
 }
 
 std::string unseen_text(const Skipped& unseen) {

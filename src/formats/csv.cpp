@@ -15,7 +15,7 @@ bool starts_formula(std::string_view text) {
 
 }  // namespace
 
-std::string csv_row(std::initializer_list<CsvCell> cells) {
+std::string csv_row(const std::vector<CsvCell>& cells) {
   std::ostringstream row;
   const char* separator = "";
   for (const CsvCell& cell : cells) {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "base/files.h"
-#include "vidask/caption_files.h"
 #include "vidask/observer.h"
+#include "vidask/options.h"
 #include "vidask/types.h"
 
 namespace vidask::timeline {

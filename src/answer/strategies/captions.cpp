@@ -102,6 +102,8 @@ Shown every_nth_caption(const Desk& desk) {
   return shown;
 }
 
+}  // namespace
+
 Notes notes_of(const Material& material, const Shown& shown) {
   Notes notes;
   for (const std::size_t i : shown.captions) {
@@ -115,8 +117,6 @@ Notes notes_of(const Material& material, const Shown& shown) {
   std::ranges::stable_sort(notes, {}, &Segment::start);
   return notes;
 }
-
-}  // namespace
 
 Task<> answer_from_captions(Desk& desk) {
   desk.way_to_shorten = "lower --summary-words, --reasoning-tokens or --shots";

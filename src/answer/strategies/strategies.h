@@ -20,6 +20,8 @@ Task<> ground(Desk& desk);
 Picks transcript_for(const Desk& desk, const Picks& captions);
 // All of a material whose frames were chosen ahead of the question.
 Script bare_frames_script(Desk& desk);
+// The passages as lines of text, in order of time.
+std::vector<Segment> notes_of(const Material& material, const Shown& shown);
 // The captions as an example shows them: summarised if the strategy does that, or they take over `room` tokens.
 Task<std::vector<Segment>> notes_within(Desk& desk, int room);
 

@@ -15,11 +15,12 @@ void add_ask_command(Command& program) {
                                  "  vidask ask ad.mp4 \"What is being sold?\" --option Shoes --option Coffee --json\n"
                                  "  vidask ask footage/ \"What colour is the boat?\" --clips found/\n"
                                  "  vidask ask film.mp4");
-  const auto& video = command.path("VIDEO", "A video file, a folder or a URL");
+  const auto& video = command.path("VIDEO", "A video file, a folder or a URL; with --captions, an id");
   const auto& question = command.optional_text("QUESTION", "The question, in quotes; with none, a conversation opens");
   const auto& choices = command.repeated("--option", "A possible answer; give two or more for multiple choice");
   const auto& clips = command.options(clip_options);
   auto& options = command.options(ask_options);
+  command.add_options(ask_source_options(options));
   command.add_options(dry_run_options(options.timeline));
   command.action = [&](Session& session) {
     if (!question && !choices.empty()) throw Error(ErrorCode::usage, "QUESTION is required with --option");

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/session.h"
 #include "cli/text.h"
+#include "vidask/caption_files.h"
 
 namespace vidask::cli {
 namespace {
@@ -47,14 +48,42 @@ Command& add_track(Command& program, const char* name, const char* summary, cons
   return command;
 }
 
+std::string to_text(const std::vector<TrackResult>& videos) {
+  std::vector<std::string> parts;
+  for (const TrackResult& video : videos) {
+    if (video.outcome.status != Status::failed)
+      parts.push_back(printable(video.outcome.path.string()) + ":\n" + to_text(video));
+  }
+  return joined(parts, "\n");
+}
+
 void add_captions(Command& program) {
   Command& command = add_track(program, "captions", "Describe what is seen, moment by moment",
-                               "  vidask captions film.mp4 --format csv > film.csv");
-  const auto& video = command.video();
+                               "  vidask captions film.mp4 --format csv > film.csv\n"
+                               "  vidask captions videos/ --sampling dense --format llovi > captions.json");
+  command.formats.emplace_back("llovi");
+  const auto& paths = command.paths("VIDEO", "A video file; for text, json or llovi, also several, or folders");
   auto& settings = command.options(caption_options);
   command.add_options(dry_run_options(settings));
+  double& fps = command.hold<double>() = CaptionSource().fps;
+  command.add_options(caption_rate_options(fps));
   command.action = [&](Session& session) {
-    return session.report(session.engine.captions(video, settings, session.observer), to_text);
+    std::error_code ignored;
+    const bool is_one = paths.size() == 1 && !std::filesystem::is_directory(paths.front(), ignored);
+    if (!is_one && session.format != "text" && session.format != "json" && session.format != "llovi") {
+      throw Error(ErrorCode::usage, "--format " + session.format + " holds one video; for several, use json or llovi");
+    }
+    const std::vector<TrackResult> videos =
+        is_one ? std::vector{session.engine.captions(paths.front(), settings, session.observer)}
+               : session.engine.captions_of_all(paths, settings, session.observer);
+    if (session.format != "llovi" || settings.services.dry_run)
+      return is_one ? session.report(videos.front(), to_text) : session.report(videos, to_text);
+    session.console.print(to_llovi_json(videos, fps, session.observer));
+    Spending spending;
+    spending.add(videos);
+    session.count(videos);
+    session.tell(spending.usage);
+    return session.status();
   };
 }
 
