@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "vidask/error.h"
+#include "vidask/evaluation.h"
 #include "vidask/observer.h"
 #include "vidask/options.h"
 #include "vidask/results.h"
@@ -69,6 +70,9 @@ class Engine {
   FramesResult frames(const Path& video, const FrameOptions& options, const Observer& observer = {});
   std::vector<VideoComplexity> complexity(const std::vector<Path>& paths, const ComplexityOptions& options = {},
                                           const Observer& observer = {});
+
+  // Runs a benchmark, or resumes it. `questions` is a file, a folder or hf:OWNER/NAME.
+  EvalResult evaluate(const std::string& questions, const EvalOptions& options, const Observer& observer = {});
 
   std::vector<StoredVideo> list();
   // Forgets what is stored about these videos, which need not exist any more. Only files that were downloaded are

@@ -124,10 +124,14 @@ Models models_of(const Context& context) {
   return {llm_of(context), encoder, context.observer};
 }
 
-Gathered gather(const Context& context, const fs::path& file, const AnswerOptions& options) {
-  const Needs needs = needs_of(options);
+Gathered gather(const Context& context, const fs::path& file, const AnswerOptions& options,
+                const std::optional<std::vector<Segment>>& speech) {
+  Needs needs = needs_of(options);
   if (!needs.file) return {};
-  return gather(context, timeline_for(for_needs(context, needs), file, needs), options);
+  needs.speech &= !speech;
+  timeline::Timeline line = timeline_for(for_needs(context, needs), file, needs);
+  if (speech) line.speech.segments = *speech;
+  return gather(context, std::move(line), options);
 }
 
 Gathered gather(const Context& context, timeline::Timeline line, const AnswerOptions& options) {

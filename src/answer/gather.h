@@ -33,7 +33,9 @@ struct Gathered {
 
 // Computes what the options need and the store lacks, and no more. The material's images use the context's store and
 // models. While a model is running, call this only for a video whose captions are stored, if it needs any.
-Gathered gather(const timeline::Context& context, const fs::path& file, const AnswerOptions& options);
+// `speech`, if given, stands in for the video's own.
+Gathered gather(const timeline::Context& context, const fs::path& file, const AnswerOptions& options,
+                const std::optional<std::vector<Segment>>& speech = {});
 Gathered gather(const timeline::Context& context, timeline::Timeline line, const AnswerOptions& options);
 
 // For captions and speech that were made elsewhere, with no video. A stride in the context's settings thins the

@@ -3,6 +3,7 @@
 #include "api/engine_state.h"
 #include "api/option_makers.h"
 #include "base/stopwatch.h"
+#include "eval/runs/examples.h"
 #include "timeline/chat_roles.h"
 
 namespace vidask {
@@ -11,7 +12,7 @@ AskResult Engine::ask(const Path& source, const Question& question, const AskOpt
                       const TextSink& on_text) {
   api::check_ranges(options, ask_options);
   answer::check(question);
-  const answer::Answerer answerer(options.answer);
+  answer::Answerer answerer(options.answer);
   const Path video = api::reads_video(options) ? state_->local_file(source, observer) : source;
   if (is_folder(video) && api::reads_video(options)) return ask_folder(video, question, options, observer, on_text);
 
@@ -24,6 +25,7 @@ AskResult Engine::ask(const Path& source, const Question& question, const AskOpt
   check_name<models::TextEncoder>(context, options.timeline.models.text_encoder);
   const double loaded = watch.seconds();
 
+  eval::show_examples(answerer, options.captions, context);
   const answer::Gathered gathered = api::material_for(context, video, question, options);
   const double indexed = watch.seconds();
   Answer answer = answerer.answer_one(question, gathered.material, models, on_text);

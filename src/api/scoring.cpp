@@ -32,9 +32,7 @@ ScoreResult score_run(const std::string& folder, const ScoreOptions& options) {
          runs.size(), runs.front().string());
   }
   eval::Run run = eval::read_run(runs.front());
-  const std::string& own = run.manifest.settings["parser"];
-  const Parser its_own = own == "llovi" ? Parser::llovi : own == "videoads" ? Parser::videoads : Parser::careful;
-  eval::parse_again(run, rule_of(options.parser == Parser::own ? its_own : options.parser));
+  eval::parse_again(run, rule_of(options.parser));
   eval::Answered answered = eval::answered_in(run);
   eval::add_side_files(answered.dataset, options.dataset);
   return {eval::score(answered.dataset, answered.predictions), std::move(answered.dataset.bad_rows)};
@@ -58,7 +56,7 @@ OptionTable score_options(ScoreOptions& options) {
   const OptionTable own = {
       api::path("predictions", "A file of choices or replies by id, from vidask or another tool", options.predictions),
       api::path("spans", "A file of predicted time spans by id", options.spans),
-      api::choice("parser", "How raw replies are read; `own` keeps the file's choices or the run's rule",
+      api::choice("parser", "How raw replies are read; `own` keeps the choices that a file has",
                   options.parser, {"own", "careful", "llovi", "videoads"}),
       api::flag("verdicts", "Count the rating that the file gives each reply, as TempCompass's do", options.verdicts),
       api::choice("choice-base", "The number of the first option in the predictions", options.choice_base,

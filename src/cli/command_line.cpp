@@ -38,7 +38,9 @@ void add_options(CLI::App& command, const OptionTable& table, const std::string&
     const std::string help = option.default_text.empty() ? "" : " (default: " + option.default_text + ")";
     CLI::Option* added = command.add_option(name, set, option.help + help)->group(group);
     added->option_text(value_name(option));
-    if (option.is_list) added->delimiter(',')->take_all();
+    if (option.is_list) added->take_all();
+    // A comma may be part of a text or a path, so their setters decide what it means.
+    if (option.is_list && option.type != Option::Type::text && option.type != Option::Type::path) added->delimiter(',');
   }
 }
 

@@ -14,6 +14,7 @@ void add_summarize_command(Command& program);
 void add_table_command(Command& program);
 void add_frames_command(Command& program);
 void add_complexity_command(Command& program);
+void add_eval_commands(Command& program);
 void add_score_command(Command& program);
 void add_upkeep_commands(Command& program);
 
@@ -26,6 +27,7 @@ inline constexpr std::array command_groups = {
     add_track_commands,      //
     add_frames_command,      //
     add_complexity_command,  //
+    add_eval_commands,       //
     add_score_command,       //
     add_upkeep_commands,
 };

@@ -159,9 +159,9 @@ void check_places(const Record& record) {
   if (!is_sound) fail(ErrorCode::bad_input, "the id is missing, or a number names no option");
 }
 
-fs::path manifest_file(const fs::path& folder) { return folder / "manifest.json"; }
-
 }  // namespace
+
+fs::path manifest_file(const fs::path& folder) { return folder / "manifest.json"; }
 
 fs::path records_file(const fs::path& folder) { return folder / "answers.jsonl"; }
 

@@ -37,7 +37,7 @@ struct Record {
   std::vector<TimeSpan> true_spans;
 
   Outcome outcome = Outcome::missing;
-  std::string problem;  // Why it failed or is missing.
+  std::string problem;  // Why it failed or is missing, or what its video lacks through damage.
   std::optional<int> choice;
   std::string answer;                // The chosen option, or the free-form answer.
   std::string reply;                 // The raw reply that the answer was read from.
@@ -103,6 +103,7 @@ void write_records(const Run& run);
 
 // A line to add to records_file(). It stands in for earlier lines with the same id.
 std::string record_line(const Record& record);
+std::filesystem::path manifest_file(const std::filesystem::path& folder);
 std::filesystem::path records_file(const std::filesystem::path& folder);
 
 }  // namespace vidask::eval
