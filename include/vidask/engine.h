@@ -23,6 +23,9 @@ struct SummaryOptions;
 struct Table;
 struct TableOptions;
 struct TableQuestion;
+struct Report;
+struct ReportOptions;
+struct SurveyOptions;
 
 std::string_view version();
 
@@ -73,6 +76,11 @@ class Engine {
 
   // Runs a benchmark, or resumes it. `questions` is a file, a folder or hf:OWNER/NAME.
   EvalResult evaluate(const std::string& questions, const EvalOptions& options, const Observer& observer = {});
+  // See report.h. Each folder is a dataset, and the files among `paths` are one more.
+  Report survey(const std::vector<Path>& paths, const ComplexityOptions& measuring, const SurveyOptions& options,
+                const Observer& observer = {});
+  // Each of `runs` is the folder of a run or of a sweep.
+  Report report(const std::vector<Path>& runs, const ReportOptions& options, const Observer& observer = {});
 
   std::vector<StoredVideo> list();
   // Forgets what is stored about these videos, which need not exist any more. Only files that were downloaded are

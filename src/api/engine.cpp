@@ -9,7 +9,6 @@
 #include "library/search/search_index.h"
 #include "media/probe.h"
 #include "timeline/chat_roles.h"
-#include "timeline/complexity.h"
 #include "timeline/fail_alone.h"
 #include "timeline/index.h"
 #include "timeline/shots.h"
@@ -91,25 +90,6 @@ TrackResult Engine::shots(const Path& video, const Observer& observer) {
     track.segments.push_back({span.start, span.end, std::format("Shot {}", track.segments.size() + 1)});
   }
   return track;
-}
-
-std::vector<VideoComplexity> Engine::complexity(const std::vector<Path>& paths, const ComplexityOptions& options,
-                                                const Observer& observer) {
-  api::check_ranges(options, complexity_options);
-  if (options.windows.empty()) fail(ErrorCode::usage, "--window is empty");
-  const timeline::Context context = state_->context({.models = {.frame_encoder = options.frame_encoder}}, observer);
-  std::vector<VideoComplexity> videos;
-  for (const api::Input& input : api::find_inputs(paths, media::has_video_extension, observer)) {
-    VideoComplexity& video = videos.emplace_back(failure(input.path, input.problem));
-    if (!input.problem.empty()) continue;
-    const auto error = timeline::fail_alone([&] {
-      const timeline::Complexity measured = complexity_of(context, open_video(context, input.path), options.windows);
-      video = {outcome_of(input.path, measured.flaws), measured.frames};
-      for (const auto& at : measured.windows) video.windows.push_back({at.window, at.duration, at.density});
-    });
-    if (error) video.outcome = failure(input.path, error->what());
-  }
-  return videos;
 }
 
 }  // namespace vidask

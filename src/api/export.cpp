@@ -16,10 +16,6 @@ Json json_of(const SavedFrame& frame) {
   return {{"time", frame.time}, {"wanted", frame.wanted}, {"path", frame.path.string()}};
 }
 
-Json json_of(const VideoComplexity::AtWindow& at) {
-  return {{"window", at.window}, {"complexity_duration", at.complexity_duration}, {"complexity", at.complexity}};
-}
-
 Json json_of(const StoredVideo& video) {
   return {{"path", video.path.string()},     {"hash", video.hash},         {"file_exists", video.file_exists},
           {"duration", video.duration},      {"captions", video.captions}, {"speech_segments", video.speech_segments},
@@ -44,14 +40,6 @@ Json json_of(const IndexedVideo& video) {
                                       {"speech_segments", video.speech_segments},
                                       {"unseen", json_of(video.unseen)},
                                       {"timings", json_of_timings(video.timings)}});
-}
-
-Json json_of(const VideoComplexity& video) {
-  Json members = video.windows.empty()
-                     ? Json{{"window", nullptr}, {"complexity_duration", nullptr}, {"complexity", nullptr}}
-                     : json_of(video.windows.front());
-  members.update({{"frames", video.frames}, {"windows", array_of(video.windows, json_of)}});
-  return with_outcome(video.outcome, members);
 }
 
 Json json_of(const TrackResult& track) {
@@ -140,9 +128,7 @@ std::string to_json(const std::vector<IndexedVideo>& videos) {
                    {"usage", json_of(usage)},
                    {"dry_run", std::ranges::any_of(videos, &IndexedVideo::is_dry_run)}});
 }
-std::string to_json(const std::vector<VideoComplexity>& videos) {
-  return document({{"videos", array_of(videos, json_of)}});
-}
+std::string to_json(const std::vector<VideoComplexity>& videos) { return document({{"videos", array_of(videos)}}); }
 std::string to_json(const std::vector<StoredVideo>& videos) {
   return document({{"videos", array_of(videos, json_of)}});
 }

@@ -14,6 +14,7 @@ namespace {
 
 struct Scan {
   bool (*is_wanted)(const fs::path&);
+  bool (*is_whole)(const fs::path&);
   const Observer& observer;
   std::vector<Input> inputs;
   std::set<std::pair<dev_t, ino_t>> seen;
@@ -27,7 +28,7 @@ struct Scan {
     // A broken link is kept, so that it is reported. A pipe is not, since opening it would block.
     if (!named && !is_folder && (!is_wanted(path) || (exists && !S_ISREG(status.st_mode)))) return false;
     if (exists && !seen.emplace(status.st_dev, status.st_ino).second) return named || !is_folder;
-    if (is_folder) return visit_entries(path);
+    if (is_folder && (is_whole == nullptr || !is_whole(path))) return visit_entries(path);
     inputs.push_back({path});
     return true;
   }
@@ -58,9 +59,9 @@ bool has_media_extension(const fs::path& path) {
 }
 
 std::vector<Input> find_inputs(const std::vector<fs::path>& paths, bool (*is_wanted)(const fs::path&),
-                               const Observer& observer) {
+                               const Observer& observer, bool (*is_whole)(const fs::path&)) {
   check_paths(paths);
-  Scan scan{is_wanted, observer};
+  Scan scan{is_wanted, is_whole, observer};
   for (const fs::path& path : paths) {
     if (!scan.visit(path, true)) scan.inputs.push_back({path, std::format("there are no videos in {}", path.string())});
   }

@@ -20,9 +20,9 @@ void check_paths(const std::vector<fs::path>& paths);
 bool has_media_extension(const fs::path& path);
 
 // Each file once, however many names or links lead to it. A folder gives the wanted files at any depth, in order of
-// name, apart from hidden ones. Other paths are passed on as they are.
+// name, apart from hidden ones. Other paths are passed on as they are, and so is a folder that `is_whole`.
 std::vector<Input> find_inputs(const std::vector<fs::path>& paths, bool (*is_wanted)(const fs::path&),
-                               const Observer& observer);
+                               const Observer& observer, bool (*is_whole)(const fs::path&) = nullptr);
 
 // The paths of those that have no problem.
 std::vector<fs::path> usable(const std::vector<Input>& inputs);

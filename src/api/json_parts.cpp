@@ -50,6 +50,18 @@ Json with_outcome(const Outcome& outcome, Json members) {
   return members;
 }
 
+Json json_of(const VideoComplexity::AtWindow& at) {
+  return {{"window", at.window}, {"complexity_duration", at.complexity_duration}, {"complexity", at.complexity}};
+}
+
+Json json_of(const VideoComplexity& video) {
+  Json members = video.windows.empty()
+                     ? Json{{"window", nullptr}, {"complexity_duration", nullptr}, {"complexity", nullptr}}
+                     : json_of(video.windows.front());
+  members.update({{"frames", video.frames}, {"windows", array_of(video.windows)}});
+  return with_outcome(video.outcome, members);
+}
+
 std::string document(const Json& value) { return to_json_text(value, 2) + '\n'; }
 
 }  // namespace vidask

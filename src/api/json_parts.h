@@ -27,6 +27,8 @@ Json json_of(const Segment& segment);
 Json json_of(const Evidence& evidence);
 Json json_of(const Skipped& unseen);
 Json json_of(const Outcome& outcome);
+Json json_of(const VideoComplexity::AtWindow& at);
+Json json_of(const VideoComplexity& video);
 Json json_of_timings(const StageTimes& timings);
 
 // For a type that is not named above, pass its function.

@@ -126,4 +126,10 @@ Option choice_by_place(const char* name, const char* help, std::vector<std::stri
   return option;
 }
 
+Option word(const char* name, const char* help, std::string& member, const std::vector<std::string>& names) {
+  Option option = choice_by_place(name, help, names, 0, [&member, names](std::size_t place) { member = names[place]; });
+  option.default_text = member;
+  return option;
+}
+
 }  // namespace vidask::api

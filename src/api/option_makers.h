@@ -24,6 +24,9 @@ Option times(const char* name, const char* help, std::vector<double>& member, Ra
 Option text(const char* name, const char* help, std::string& member);
 Option path(const char* name, const char* help, std::filesystem::path& member);
 
+// One of `names`, or empty for "not set".
+Option word(const char* name, const char* help, std::string& member, const std::vector<std::string>& names);
+
 // `names` follow the order of the enumerators, which count from 0.
 Option choice_by_place(const char* name, const char* help, std::vector<std::string> names, std::size_t current,
                        std::function<void(std::size_t)> choose);

@@ -49,4 +49,11 @@ const std::vector<std::string>& Command::repeated(const char* label, const char*
   return texts(label, help, Need::optional);
 }
 
+const bool& Command::flag(const char* option, const char* help) {
+  bool& value = hold<bool>();
+  const auto set = [&value](std::span<const std::string> given) { value = given.front() == "true"; };
+  table.push_back({.name = option, .help = help, .type = Option::Type::flag, .set = set});
+  return value;
+}
+
 }  // namespace vidask::cli

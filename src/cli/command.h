@@ -48,6 +48,7 @@ class Command {
                                  Need need = Need::required);
   // An option such as "--option" that may be given many times. Commas stay in its values.
   const std::vector<std::string>& repeated(const char* label, const char* help);
+  const bool& flag(const char* option, const char* help);
 
   template <class Options>
   Options& options(OptionTable (&table_of)(Options&)) {

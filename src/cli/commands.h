@@ -16,6 +16,7 @@ void add_frames_command(Command& program);
 void add_complexity_command(Command& program);
 void add_eval_commands(Command& program);
 void add_score_command(Command& program);
+void add_report_command(Command& program);
 void add_upkeep_commands(Command& program);
 
 // In the order of the help.
@@ -29,6 +30,7 @@ inline constexpr std::array command_groups = {
     add_complexity_command,  //
     add_eval_commands,       //
     add_score_command,       //
+    add_report_command,      //
     add_upkeep_commands,
 };
 

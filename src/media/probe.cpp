@@ -71,6 +71,14 @@ bool has_video_extension(const fs::path& path) {
                           ".mxf .nut .ogv .qt .rm .rmvb .ts .vob .webm .wmv .y4m ");
 }
 
+bool has_video_or_gif_extension(const fs::path& path) {
+  return has_video_extension(path) || has_extension_in(path, ".gif ");
+}
+
+bool has_image_extension(const fs::path& path) {
+  return has_extension_in(path, ".bmp .jpeg .jpg .png .ppm .tif .tiff .webp ");
+}
+
 bool has_audio_extension(const fs::path& path) {
   return has_extension_in(path,
                           ".aac .ac3 .aif .aiff .amr .caf .flac .m4a .m4b .mka .mp2 .mp3 .oga .ogg .opus .wav .wma ");

@@ -34,6 +34,8 @@ MediaInfo probe(const fs::path& path, const Observer& observer = {});
 
 // Whether a scan of a folder should pick this file up, going by its extension in any letter case.
 bool has_video_extension(const fs::path& path);
+bool has_video_or_gif_extension(const fs::path& path);
+bool has_image_extension(const fs::path& path);
 bool has_audio_extension(const fs::path& path);
 
 }  // namespace vidask::media

@@ -34,7 +34,7 @@ Complexity complexity_of(const Context& context, const Video& video, std::span<c
 
   const double end = std::max(vectors.track().until, *video.picture_end);
   for (int second = 0; second <= end; ++second) {
-    if (models::Embedding vector = vectors.at(second); !vector.empty()) meter.add(std::move(vector));
+    if (models::Embedding vector = vectors.at(second); !vector.empty()) meter.add(second, std::move(vector));
   }
   Complexity complexity = meter.result();
   complexity.flaws = picture_flaws(context, video, vectors.track());

@@ -17,8 +17,14 @@ struct Complexity {
     double density = 0;   // V_cpx = 100 D_cpx / frames
   };
 
+  struct Second {
+    int time = 0;
+    double change = 0;  // 100 times its frame's part of D_cpx, so their mean is V_cpx.
+  };
+
   int frames = 0;                 // One for each second.
   std::vector<AtWindow> windows;  // In the order that they were asked for.
+  std::vector<Second> curve;      // At the first window.
   Flaws flaws;
 };
 

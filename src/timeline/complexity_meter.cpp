@@ -18,8 +18,8 @@ ComplexityMeter::ComplexityMeter(std::span<const int> windows) {
   }
 }
 
-void ComplexityMeter::add(models::Embedding vector) {
-  Recent frame{std::move(vector), std::vector<Sums>(settled_.windows.size())};
+void ComplexityMeter::add(int second, models::Embedding vector) {
+  Recent frame{second, std::move(vector), std::vector<Sums>(settled_.windows.size())};
   int distance = static_cast<int>(recent_.size());
   for (Recent& earlier : recent_) {
     // Rounding must not make a still video's complexity negative.
@@ -45,7 +45,9 @@ void ComplexityMeter::add(models::Embedding vector) {
 
 void ComplexityMeter::add_share(const Recent& frame, Complexity& total) {
   for (std::size_t i = 0; i < frame.sums.size(); ++i) {
-    if (frame.sums[i].weight > 0) total.windows[i].duration += 1 - frame.sums[i].similarity / frame.sums[i].weight;
+    const double share = frame.sums[i].weight > 0 ? 1 - frame.sums[i].similarity / frame.sums[i].weight : 0;
+    total.windows[i].duration += share;
+    if (i == 0) total.curve.push_back({frame.second, 100 * share});
   }
 }
 

@@ -17,7 +17,7 @@ class ComplexityMeter {
   // Throws ErrorCode::usage for a window below 1 or above the widest.
   explicit ComplexityMeter(std::span<const int> windows);
 
-  void add(models::Embedding vector);
+  void add(int second, models::Embedding vector);
   // A lone frame has nothing to differ from, so its complexity is 0.
   Complexity result() const;
 
@@ -27,6 +27,7 @@ class ComplexityMeter {
     double weight = 0;
   };
   struct Recent {
+    int second = 0;
     models::Embedding vector;
     std::vector<Sums> sums;  // For each window, over the neighbours so far.
   };

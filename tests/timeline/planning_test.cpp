@@ -244,7 +244,7 @@ TEST(ComplexityMeter, AgreesWithTheFormulaForEveryWindow) {
   std::vector<models::Embedding> vectors;
   for (int count = 1; count < 40; ++count) {
     const float angle = std::uniform_real_distribution<float>(0, 3)(random);
-    meter.add(vectors.emplace_back(models::Embedding{std::cos(angle), std::sin(angle)}));
+    meter.add(count - 1, vectors.emplace_back(models::Embedding{std::cos(angle), std::sin(angle)}));
     const Complexity result = meter.result();
     for (std::size_t i = 0; i < windows.size(); ++i) {
       const double expected = count == 1 ? 0 : by_the_formula(vectors, windows[i]);

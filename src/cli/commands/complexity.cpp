@@ -1,7 +1,7 @@
 #include <format>
 
 #include "cli/commands.h"
-#include "cli/session.h"
+#include "cli/report_output.h"
 #include "cli/text.h"
 
 namespace vidask::cli {
@@ -22,13 +22,21 @@ std::string to_text(const std::vector<VideoComplexity>& videos) {
 }  // namespace
 
 void add_complexity_command(Command& program) {
-  Command& command = program.add("complexity", "Measure how much changes per second, as VideoAds does",
-                                 "  vidask complexity ads/ --window 3,10 --format csv");
+  Command& command =
+      program.add("complexity", "Measure how much changes per second, as VideoAds does",
+                  "  vidask complexity ads/ --window 3,10 --format csv\n"
+                  "  vidask complexity --datasets ads/ gifs/ tv-frames/ --frame-rate 3 --out complexity.html");
   const auto& paths = command.paths();
-  const auto& options = command.options(complexity_options);
-  command.formats = {"text", "json", "csv"};
-  command.action = [&](Session& session) {
-    return session.report(session.engine.complexity(paths, options, session.observer), to_text);
+  const auto& measuring = command.options(complexity_options);
+  const auto& as_datasets = command.flag("datasets", "Compare the folders as datasets, in VideoAds' tables and plots");
+  const auto& options = command.options(survey_options);
+  command.action = [&, output = ReportOutput(command)](Session& session) {
+    const bool is_plain_form = session.format == "text" || session.format == "json" || session.format == "csv";
+    if (is_plain_form && !as_datasets && !output.has_files() && options.table.empty() && options.frame_rate == 0) {
+      return session.report(session.engine.complexity(paths, measuring, session.observer), to_text);
+    }
+    return output.give(session,
+                       [&](bool) { return session.engine.survey(paths, measuring, options, session.observer); });
   };
 }
 

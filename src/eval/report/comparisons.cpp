@@ -1,0 +1,184 @@
+#include <algorithm>
+#include <format>
+#include <numeric>
+#include <set>
+
+#include "eval/report/run_report.h"
+
+namespace vidask::eval {
+namespace {
+
+// With more runs than this, each is tested against the best alone.
+constexpr std::size_t most_for_all_pairs = 5;
+
+struct Pair {
+  const Entry* first = nullptr;
+  const Entry* second = nullptr;
+  PairedTest test;
+  double adjusted_p = 1;
+};
+
+PairedTest test_on_shared(const Answered& first, const Answered& second) {
+  const auto places = places_by_id(second.dataset.items);
+  Answered shared;
+  std::vector<Prediction> others;
+  for (std::size_t i = 0; i < first.predictions.size(); ++i) {
+    const auto place = places.find(first.dataset.items[i].id);
+    if (place == places.end()) continue;
+    shared.dataset.items.push_back(first.dataset.items[i]);
+    shared.predictions.push_back(first.predictions[i]);
+    others.push_back(second.predictions[place->second]);
+  }
+  return paired_test(shared.dataset.items, shared.predictions, others);
+}
+
+// Holm's method.
+void adjust_for_their_number(std::vector<Pair>& pairs) {
+  std::vector<std::size_t> order(pairs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t i) { return pairs[i].test.p_value; });
+  double least = 0;
+  auto left = static_cast<double>(pairs.size());
+  for (const std::size_t i : order) {
+    least = std::clamp(pairs[i].test.p_value * left--, least, 1.0);
+    pairs[i].adjusted_p = least;
+  }
+}
+
+Cell p_cell(double p) { return {p < 0.001 ? "<0.001" : number_cell(p, 3).text, p}; }
+
+using Values = std::vector<std::string>;
+
+Values values_of(const Entry& entry, const Values& options) {
+  Values values;
+  for (const std::string& option : options) values.push_back(entry.setting(option));
+  return values;
+}
+
+// The swept options, and any other that tells apart runs which those do not. One that only follows another, as
+// --captioner follows --model, is left out.
+Values varied_options(Entries entries) {
+  Values candidates;
+  for (const Entry& entry : entries) {
+    candidates.insert(candidates.end(), entry.run.manifest.swept.begin(), entry.run.manifest.swept.end());
+  }
+  candidates.insert(candidates.end(), {"strategy", "llm"});
+  for (const auto& [option, value] : entries.front().run.manifest.settings) candidates.push_back(option);
+
+  Values options;
+  std::size_t kinds = 1;
+  for (const std::string& option : candidates) {
+    options.push_back(option);
+    std::set<Values> distinct;
+    for (const Entry& entry : entries) distinct.insert(values_of(entry, options));
+    if (std::exchange(kinds, distinct.size()) == distinct.size()) options.pop_back();
+  }
+  return options;
+}
+
+std::string value_text(const std::string& value) { return value.empty() ? "not set" : value; }
+
+// Sets of runs that differ in `option` alone, by their other options, and each in the order of the command line.
+std::map<std::string, std::vector<const Entry*>> series_along(Entries entries, const Values& options,
+                                                              const std::string& option) {
+  std::map<std::string, std::vector<const Entry*>> series;
+  for (const Entry& entry : entries) {
+    std::string others;
+    for (const std::string& other : options) {
+      if (other != option)
+        others += std::format("{}{} {}", others.empty() ? "" : ", ", other, value_text(entry.setting(other)));
+    }
+    if (entry.scores.count > 0) series[others].push_back(&entry);
+  }
+  std::erase_if(series, [&](const auto& named) {
+    const std::string first = named.second.front()->setting(option);
+    return std::ranges::all_of(named.second, [&](const Entry* entry) { return entry->setting(option) == first; });
+  });
+  for (auto& [others, runs] : series) {
+    std::ranges::sort(runs, {},
+                      [&](const Entry* entry) { return std::pair(number_in(entry->setting(option)), entry->colour); });
+  }
+  return series;
+}
+
+Plot::Axis axis_of(const std::string& option, const std::map<std::string, std::vector<const Entry*>>& series) {
+  Plot::Axis axis{"--" + option};
+  std::vector<double> numbers;
+  for (const auto& [others, runs] : series) {
+    for (const Entry* entry : runs) {
+      const std::string value = value_text(entry->setting(option));
+      if (std::ranges::count(axis.categories, value) > 0) continue;
+      axis.categories.push_back(value);
+      if (const auto number = number_in(value)) numbers.push_back(*number);
+    }
+  }
+  if (numbers.size() < axis.categories.size()) return axis;
+  const auto [least, most] = std::ranges::minmax(numbers);
+  return {.label = axis.label, .is_logarithmic = least > 0 && most >= 8 * least};
+}
+
+}  // namespace
+
+void add_paired_tests(Section& section, Entries entries, const Entry* baseline) {
+  if (baseline == nullptr && entries.size() > most_for_all_pairs) baseline = &entries.front();
+  std::vector<Pair> pairs;
+  for (const Entry& first : entries) {
+    for (const Entry& second : entries) {
+      if (baseline == nullptr ? &first >= &second : &second != baseline || &first == baseline) continue;
+      const PairedTest test = test_on_shared(first.answered, second.answered);
+      if (test.count > 0) pairs.push_back({&first, &second, test});
+    }
+  }
+  if (pairs.empty()) return;
+  adjust_for_their_number(pairs);
+
+  ReportTable table{
+      "paired",
+      "Paired tests",
+      {"Points of accuracy, on the questions that both runs were given. The test is two-sided and takes a "
+       "video as its unit. The adjusted p allows for the number of tests, by Holm's method."}};
+  for (const Pair& pair : pairs) {
+    pair.first->add_row_to(table);
+    put(table, "against", "Against", {pair.second->name});
+    put(table, "questions", "Questions", count_cell(pair.test.count));
+    put(table, "wins", "Wins", count_cell(pair.test.only_first));
+    put(table, "losses", "Losses", count_cell(pair.test.only_second));
+    Cell difference = interval_cell(pair.test.difference);
+    if (pair.test.difference.value > 0) difference.text.insert(0, "+");
+    put(table, "difference", "Difference", std::move(difference));
+    put(table, "p_value", "p", p_cell(pair.test.p_value));
+    put(table, "adjusted_p_value", "Adjusted p", p_cell(pair.adjusted_p));
+  }
+  section.tables.push_back(std::move(table));
+}
+
+void add_sweeps(Section& section, Entries entries) {
+  const std::string measure = headline_name(entries);
+  const Values options = varied_options(entries);
+  ReportTable table{"sweep", measure + " against each varied option"};
+  for (const std::string& option : options) {
+    const auto series = series_along(entries, options, option);
+    if (series.empty()) continue;
+    Plot plot{table.name, measure + " against " + option, axis_of(option, series), rate_axis(measure)};
+    const Values& categories = plot.x.categories;
+    for (const auto& [others, runs] : series) {
+      Plot::Series line{others, categories.empty() ? Style::line : Style::points, static_cast<int>(plot.series.size())};
+      for (const Entry* entry : runs) {
+        const std::string value = value_text(entry->setting(option));
+        const auto place = static_cast<double>(std::ranges::find(categories, value) - categories.begin());
+        line.points.push_back(
+            {categories.empty() ? number_in(value).value_or(0) : place, entry->headline(), entry->name});
+        add_row(table);
+        put(table, "option", "Option", {option});
+        put(table, "value", "Value", {value});
+        if (!others.empty()) put(table, "others", "With", {others});
+        put(table, "accuracy", measure, interval_cell(entry->headline()));
+      }
+      plot.series.push_back(std::move(line));
+    }
+    section.plots.push_back(std::move(plot));
+  }
+  if (!table.rows.empty()) section.tables.push_back(std::move(table));
+}
+
+}  // namespace vidask::eval

@@ -1,0 +1,119 @@
+#include "eval/report/run_report.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.h"
+#include "eval/report/names.h"
+
+namespace vidask::eval {
+namespace {
+
+std::vector<Entry> read_entries(const std::vector<fs::path>& given, const Observer& observer) {
+  std::vector<fs::path> folders;
+  std::set<fs::path> seen;
+  for (const fs::path& path : given) {
+    for (const fs::path& run : find_runs(path)) {
+      if (fs::path folder = fs::canonical(run); seen.insert(folder).second) folders.push_back(std::move(folder));
+    }
+  }
+  std::vector<Entry> entries;
+  for (std::string& name : short_names(folders)) {
+    observer.throw_if_cancelled();
+    observer.report({"Reading runs", static_cast<double>(entries.size()), static_cast<double>(folders.size())});
+    Entry entry{std::move(name), read_run(folders[entries.size()])};
+    entry.answered = answered_in(entry.run);
+    entry.scores = score(entry.answered.dataset, entry.answered.predictions);
+    entries.push_back(std::move(entry));
+  }
+  return entries;
+}
+
+// The run's name, or an empty one.
+std::string baseline_among(Entries entries, const std::string& wanted) {
+  if (wanted.empty()) return "";
+  for (const Entry& entry : entries) {
+    std::error_code absent;
+    if (entry.name == wanted || fs::equivalent(entry.run.folder, wanted, absent)) return entry.name;
+  }
+  fail(ErrorCode::usage, "--baseline {} is none of these runs, which have names such as {}", wanted, entries[0].name);
+}
+
+std::vector<std::vector<Entry>> by_questions(std::vector<Entry> entries) {
+  std::vector<std::vector<Entry>> groups;
+  std::map<std::string, std::size_t> places;
+  for (Entry& entry : entries) {
+    const auto [place, is_new] = places.try_emplace(entry.run.manifest.data["questions"], groups.size());
+    std::vector<Entry>& group = is_new ? groups.emplace_back() : groups[place->second];
+    entry.colour = static_cast<int>(group.size());
+    group.push_back(std::move(entry));
+  }
+  for (std::vector<Entry>& group : groups) {
+    std::ranges::stable_sort(group, std::greater(), [](const Entry& entry) { return entry.headline().value; });
+  }
+  return groups;
+}
+
+std::string title_of(const Manifest& manifest) {
+  static const std::map<std::string_view, std::string> benchmarks = {
+      {"videoads", "VideoAds"}, {"egoschema", "EgoSchema"},     {"nextqa", "NExT-QA"},
+      {"intentqa", "IntentQA"}, {"nextgqa", "NExT-GQA"},        {"videomme", "Video-MME"},
+      {"mvbench", "MVBench"},   {"tempcompass", "TempCompass"}, {"longvideobench", "LongVideoBench"},
+      {"mlvu", "MLVU"}};
+  // Not the whole path: a report is made to be passed on.
+  const fs::path path = (fs::path(manifest.dataset) / "").parent_path();
+  const std::string file = manifest.dataset.starts_with("hf:") ? manifest.dataset : path.filename().string();
+  const auto benchmark = benchmarks.find(manifest.format);
+  return benchmark == benchmarks.end() ? file : benchmark->second + " (" + file + ")";
+}
+
+}  // namespace
+
+Estimate Entry::headline() const {
+  return scores.headline_is_mean_of_types ? scores.mean_of_types.value_or(scores.accuracy) : scores.accuracy;
+}
+
+std::string Entry::setting(const std::string& option) const {
+  const auto found = run.manifest.settings.find(option);
+  return found == run.manifest.settings.end() ? "" : found->second;
+}
+
+void Entry::add_row_to(ReportTable& table) const {
+  add_row(table);
+  put(table, "run", "Run", {name});
+}
+
+std::string headline_name(Entries entries) {
+  const Scores& scores = entries.front().scores;
+  return scores.headline_is_mean_of_types && scores.mean_of_types ? "Mean of types" : "Accuracy";
+}
+
+Plot::Axis rate_axis(const std::string& name) { return {name + " (%)"}; }
+
+Report report_on(const std::vector<fs::path>& folders, const ReportOptions& options, const ReportTools& tools) {
+  std::vector<Entry> all = read_entries(folders, tools.observer);
+  const std::string baseline = baseline_among(all, options.baseline);
+  const std::vector<std::vector<Entry>> groups = by_questions(std::move(all));
+
+  Report report{"Evaluation report"};
+  for (const std::vector<Entry>& group : groups) {
+    Section& section = report.sections.emplace_back(title_of(group.front().run.manifest));
+    for (const Entry& entry : group) report.runs.push_back({entry.name, entry.run.folder, entry.scores});
+    const auto named = std::ranges::find(group, baseline, &Entry::name);
+    add_leaderboard(section, group);
+    add_outcomes(section, group);
+    add_grounding(section, group);
+    add_paired_tests(section, group, named == group.end() ? nullptr : &*named);
+    add_sweeps(section, group);
+    add_cost(section, group);
+    if (tools.complexity_of) add_complexity(section, group, tools);
+    add_positions(section, group);
+    if (options.with_failures && options.table.empty()) {
+      add_failures(section, group, options.page_frames / static_cast<int>(groups.size()), tools);
+    }
+  }
+  keep_table(report, options.table);
+  return report;
+}
+
+}  // namespace vidask::eval

@@ -1,0 +1,55 @@
+#include "eval/report/tables.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "base/error.h"
+
+namespace vidask::eval {
+
+Cell count_cell(double count) { return number_cell(count, 0); }
+
+Cell number_cell(double value, int decimals) { return {std::format("{:.{}f}", value, decimals), value}; }
+
+Cell rate_cell(const Estimate& rate) { return {number_cell(rate.value).text, rate.value, rate}; }
+
+Cell interval_cell(const Estimate& rate) {
+  Cell cell = rate_cell(rate);
+  cell.interval = std::format("[{:.1f}, {:.1f}]", rate.low, rate.high);
+  return cell;
+}
+
+Cell printed_cell(std::string_view text) { return {std::string(text), number_in(text)}; }
+
+std::optional<double> number_in(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+void add_row(ReportTable& table, bool is_quoted) {
+  table.rows.push_back({std::vector<Cell>(table.columns.size()), is_quoted});
+}
+
+void put(ReportTable& table, const std::string& key, std::string_view heading, Cell cell) {
+  const std::size_t place = std::ranges::find(table.columns, key, &ReportTable::Column::key) - table.columns.begin();
+  if (place == table.columns.size()) {
+    table.columns.push_back({key, std::string(heading)});
+    for (ReportTable::Row& row : table.rows) row.cells.emplace_back();
+  }
+  table.columns[place].is_number |= cell.value.has_value();
+  table.rows.back().cells[place] = std::move(cell);
+}
+
+void keep_table(Report& report, const std::string& name) {
+  if (name.empty()) return;
+  for (Section& section : report.sections) {
+    std::erase_if(section.tables, [&](const ReportTable& table) { return table.name != name; });
+    std::erase_if(section.plots, [&](const Plot& plot) { return plot.table != name; });
+  }
+  std::erase_if(report.sections, [](const Section& section) { return section.tables.empty(); });
+  if (report.sections.empty()) fail(ErrorCode::usage, "there is nothing to put in the '{}' table", name);
+}
+
+}  // namespace vidask::eval
