@@ -113,7 +113,7 @@ def indexed_for_question(setup: Setup) -> tuple[Path, Path]:
 
 def compare_question(setup: Setup) -> Comparison:
     video, store = indexed_for_question(setup)
-    ours = Command(setup, "ask", video, QUESTION, start_from=store)
+    ours = Command(setup, "ask", video, QUESTION, "--no-reply-cache", start_from=store)
     ours()
     times = ours.output["shown"]["frames"]
     prompt_tokens, length = ours.output["prompt_tokens"], ours.output["reply_tokens"]

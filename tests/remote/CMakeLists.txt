@@ -1,0 +1,1 @@
+vidask_tests(remote vidask_api vidask_timeline loopback_server media_fixtures)
