@@ -23,7 +23,7 @@ struct DatasetOptions {
 };
 
 struct ScoreOptions {
-  // `own` keeps the choices that a file has, and reads other replies by `careful`; a run is read by its own rule.
+  // `own` keeps the choices that a file has, and reads other replies by `careful`.
   enum class Parser { own, careful, llovi, videoads };
 
   std::filesystem::path predictions;
@@ -32,6 +32,7 @@ struct ScoreOptions {
   bool verdicts = false;  // Count each reply's "rating", as TempCompass's files have one, in place of parsing it.
   DatasetOptions::Base choice_base = DatasetOptions::Base::automatic;
   DatasetOptions dataset;
+  int threads = 0;  // As in EngineOptions.
 };
 
 OptionTable dataset_options(DatasetOptions& options);

@@ -56,8 +56,8 @@ OptionTable score_options(ScoreOptions& options) {
   const OptionTable own = {
       api::path("predictions", "A file of choices or replies by id, from vidask or another tool", options.predictions),
       api::path("spans", "A file of predicted time spans by id", options.spans),
-      api::choice("parser", "How raw replies are read; `own` keeps the choices that a file has",
-                  options.parser, {"own", "careful", "llovi", "videoads"}),
+      api::choice("parser", "How raw replies are read; `own` keeps the choices that a file has", options.parser,
+                  {"own", "careful", "llovi", "videoads"}),
       api::flag("verdicts", "Count the rating that the file gives each reply, as TempCompass's do", options.verdicts),
       api::choice("choice-base", "The number of the first option in the predictions", options.choice_base,
                   {"auto", "zero", "one"}),

@@ -7,7 +7,11 @@
 namespace vidask::cli {
 
 Session::Session(const EngineOptions& options, std::string its_format, Console& its_console)
-    : engine(options), console(its_console), observer(console.observer()), format(std::move(its_format)) {}
+    : engine(options),
+      console(its_console),
+      observer(console.observer()),
+      format(std::move(its_format)),
+      threads(options.threads) {}
 
 void Session::count(const Outcome& outcome) {
   ++files_;

@@ -70,6 +70,7 @@ class Session {
   Console& console;
   const Observer observer;
   const std::string format;
+  const int threads;
 
  private:
   void tell(const Outcome& outcome, const Skipped& unseen);

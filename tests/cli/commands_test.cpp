@@ -49,6 +49,16 @@ TEST_F(Commands, AskAnswersFromTheRightMoment) {
   EXPECT_EQ(too_long["error"]["code"], "limit");
 }
 
+TEST_F(Commands, ScorePrintsATableAndListsBadRows) {
+  replace_file(folder / "q.csv", "id,video,question,options,answer\na,v,q,x|y,0\nb,w,q,x|y,1\nc,w,q,x|y,z\n");
+  replace_file(folder / "p.json", R"({"a": "A"})");
+  const Ending ending = run({"score", folder / "q.csv", "--predictions", folder / "p.json"});
+  EXPECT_EQ(ending.status, 3);
+  EXPECT_THAT(ending.out, ContainsRegex("All +50.00 .* 1/2\n\nCounted as wrong: 1 missing"));
+  EXPECT_THAT(ending.err, HasSubstr("left out row 4"));
+  EXPECT_EQ(run({"score", folder / "q.csv"}).status, 2);
+}
+
 TEST_F(Commands, AskFindsTheDesertInTheSampleTrailer) {
   const std::optional<fs::path> trailer = shared_file("videos/sintel_trailer.mp4");
   if (!trailer) GTEST_SKIP() << "the sample videos are absent";

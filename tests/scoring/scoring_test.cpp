@@ -1,7 +1,8 @@
 #include "vidask/scoring.h"
 
-#include <cmath>
+#include <algorithm>
 #include <format>
+#include <numeric>
 #include <random>
 
 #include "eval/scoring/grounding.h"
@@ -213,6 +214,21 @@ TEST_F(Scoring, WhatWasNotAnsweredStaysInTheDenominator) {
                          {"grounding", nullptr},
                          {"unknown_predictions", 1}};
   for (const auto& [name, value] : expected.items()) EXPECT_EQ(json.at(name), value) << name;
+}
+
+TEST_F(Scoring, RepliesInAnyOrderReachTheirQuestions) {
+  constexpr int count = 1500;
+  std::string rows = "id,video,question,options,answer\n";
+  std::vector<std::string> replies;
+  for (int i = 0; i < count; ++i) {
+    rows += std::format("{},v,q,cat|dog|owl,{}\n", i, i % 3);
+    replies.push_back(std::format("{},Answer: {:c}\n", i, 'A' + i % 3));
+  }
+  std::shuffle(replies.begin() + count / 2, replies.end(), std::mt19937(3));
+  questions = write("many.csv", rows);
+  EXPECT_EQ(
+      scored(std::accumulate(replies.begin(), replies.end(), std::string("id,reply\n")), {.threads = 3}).scores.correct,
+      count);
 }
 
 TEST_F(Scoring, AFilesOwnChoicesStandUnlessAParserIsNamed) {

@@ -13,8 +13,9 @@ void add_score_command(Command& program) {
                   "  vidask score val.csv --predictions predictions.json\n"
                   "  vidask score test.csv --predictions qa.json --spans spans.json --truth-spans gsub_test.json");
   const auto& source = command.text("QUESTIONS", "A file, folder or hf:OWNER/NAME of questions; or a run's folder");
-  const auto& options = command.options(score_options);
+  auto& options = command.options(score_options);
   command.action = [&](Session& session) {
+    options.threads = session.threads;
     const ScoreResult result = score(source, options, session.observer);
     tell_bad_rows(result.bad_rows, session.console);
     if (result.unknown_predictions > 0) {

@@ -87,11 +87,13 @@ std::vector<std::string> options_in_cell(const Records& records, const Value& ce
 std::vector<std::string> options_in_columns(const Row& row) {
   static constexpr std::array first_columns = {"a0",      "option 0", "option0",  "option 1", "option1", "option a",
                                                "optiona", "choice 0", "choice 1", "choice a", "a",       "0"};
+  constexpr std::size_t usual_count = 5;
   std::vector<std::string> options;
   for (const char* first : first_columns) {
     if (!row.has(first)) continue;
     const std::string_view stem(first, std::string_view(first).size() - 1);
     const char mark = first[stem.size()];
+    options.reserve(usual_count);
     for (int i = 0;; ++i) {
       const std::string name = std::string(stem) + (mark == 'a' ? std::string(1, static_cast<char>('a' + i))
                                                                 : std::to_string(mark - '0' + i));

@@ -1,6 +1,7 @@
 #include "eval/datasets/question_file.h"
 
 #include <algorithm>
+#include <memory_resource>
 #include <unordered_set>
 
 #include "eval/datasets/cells.h"
@@ -88,7 +89,8 @@ Dataset read_question_file(const fs::path& path, DatasetOptions::Base base, Coun
   const Format& format = recognise(file);
   Dataset dataset{.format = std::string(format.name), .hash = file.records().hash(), .files = {path}};
   dataset.items.reserve(file.rows().size());  // So `ids` stays valid.
-  std::unordered_set<std::string_view> ids(file.rows().size());
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::unordered_set<std::string_view> ids(file.rows().size(), &memory);
   std::vector<AnswerCell> answers;
   FileState state{file, counts};
   file.read_each(dataset.bad_rows, [&](const Row& row) {

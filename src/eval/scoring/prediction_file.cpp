@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/cpu_count.h"
+#include "base/thread_pool.h"
 #include "eval/datasets/cells.h"
 #include "eval/datasets/question_file.h"
 #include "eval/scoring/question_matcher.h"
@@ -100,11 +102,13 @@ class Reader {
  private:
   template <class Read>
   void read_rows(const RowFile& file, Read read);
-  Prediction prediction_of(const Entry& entry, const Records& records, const ChoiceColumn* numbers) const;
+  Prediction prediction_of(const Entry& entry, const Records& records, const ChoiceColumn* numbers);
+  void parse_replies();
 
   Dataset& dataset_;
   const ScoreOptions& options_;
   answer::ParseRule rule_;
+  std::vector<std::pair<std::size_t, std::string_view>> replies_;  // Still to be parsed, with their items.
 };
 
 template <class Read>
@@ -125,8 +129,8 @@ void Reader::read_rows(const RowFile& file, Read read) {
        file.path().string(), excerpt(question_id_of(file.rows().front())), excerpt(dataset_.items.front().id));
 }
 
-// `numbers` is null for a column of replies, in which "2" is no option's number.
-Prediction Reader::prediction_of(const Entry& entry, const Records& records, const ChoiceColumn* numbers) const {
+// `numbers` is null for a column of replies, in which "2" is no option's number. Replies are left for parse_replies.
+Prediction Reader::prediction_of(const Entry& entry, const Records& records, const ChoiceColumn* numbers) {
   const std::vector<std::string>& options = dataset_.items[entry.item].options;
   const bool has_reply = entry.reply != nullptr && !entry.reply->is_null();
   if (entry.choice != nullptr && entry.choice->is_list()) return {.span = first_span(records, *entry.choice)};
@@ -137,14 +141,32 @@ Prediction Reader::prediction_of(const Entry& entry, const Records& records, con
     return {.outcome = Outcome::answered, .verdict = rating.integer() == 1};
   }
   if (has_reply && (entry.choice == nullptr || options_.parser != ScoreOptions::Parser::own)) {
-    return prediction_in(entry.reply->text, options, rule_);
+    replies_.emplace_back(entry.item, entry.reply->text);
+    return {};
   }
   const Value& cell = *entry.choice;
   const bool is_number = cell.kind == Value::Kind::number || (numbers != nullptr && is_numeral(cell));
-  if (options.empty() || !is_number) return prediction_in(cell.text, options, rule_);
+  if (options.empty() || !is_number) {
+    replies_.emplace_back(entry.item, cell.text);
+    return {};
+  }
   const ChoiceColumn alone(Naming::number, options_.choice_base);
   const std::optional<int> choice = (numbers != nullptr ? *numbers : alone).choice(readings_of(cell, options));
   return {.outcome = choice ? Outcome::answered : Outcome::unparsed, .choice = choice};
+}
+
+void Reader::parse_replies() {
+  constexpr std::size_t share = 512;
+  const std::size_t shares = (replies_.size() + share - 1) / share;
+  ThreadPool pool(shares < 2 ? 1 : options_.threads > 0 ? options_.threads : usable_cpus());
+  pool.for_each(shares, [&](std::size_t part) {
+    for (std::size_t i = part * share; i < std::min((part + 1) * share, replies_.size()); ++i) {
+      const auto [item, reply] = replies_[i];
+      const std::optional<TimeSpan> span = result.predictions[item].span;
+      result.predictions[item] = prediction_in(reply, dataset_.items[item].options, rule_);
+      result.predictions[item].span = span;
+    }
+  });
 }
 
 void Reader::read_choices(const Observer& observer) {
@@ -153,6 +175,7 @@ void Reader::read_choices(const Observer& observer) {
     adopt_questions(file.path(), dataset_, observer);
   }
   std::vector<Entry> entries;
+  entries.reserve(file.rows().size());
   ChoiceColumn column(Naming::any, options_.choice_base);
   int numbers = 0, texts = 0, other_truths = 0;
   read_rows(file, [&](const Row& row, std::size_t place) {
@@ -178,6 +201,7 @@ void Reader::read_choices(const Observer& observer) {
       result.bad_rows.push_back(file.bad_row(*entry.row, error.what()));
     }
   }
+  parse_replies();
   if (other_truths > 0) {
     observer.warn(
         std::format("{} gives {} questions another true answer than the dataset, whose answers are used. Were "

@@ -44,8 +44,6 @@ Answered answered_in(const Run& run) {
 }
 
 void parse_again(Run& run, answer::ParseRule rule) {
-  const auto strategy = run.manifest.settings.find("strategy");
-  if (strategy != run.manifest.settings.end() && strategy->second == "self-consistency") return;
   for (Record& record : run.records) {
     // A service's own refusal has no reply.
     if (record.options.empty() || record.reply.empty() || !record.option_probabilities.empty()) continue;

@@ -7,9 +7,11 @@
 namespace vidask::eval {
 
 QuestionMatcher::QuestionMatcher(const Dataset& dataset, const fs::path& file)
-    : items_(dataset.items), file_name_(file.filename()), by_id_(places_by_id(items_)), is_taken_(items_.size()) {}
+    : items_(dataset.items), file_name_(file.filename()), is_taken_(items_.size()) {}
 
-std::optional<std::size_t> QuestionMatcher::find(const std::string& id) const {
+std::optional<std::size_t> QuestionMatcher::find(const std::string& id) {
+  if (next_ < items_.size() && items_[next_].id == id) return next_++;
+  if (by_id_.empty()) by_id_ = places_by_id(items_);
   const auto found = by_id_.find(id);
   return found != by_id_.end() ? std::optional(found->second) : std::nullopt;
 }

@@ -14,11 +14,12 @@ class QuestionMatcher {
   std::optional<std::size_t> place_of(const Row& row);
 
  private:
-  std::optional<std::size_t> find(const std::string& id) const;
+  std::optional<std::size_t> find(const std::string& id);
   std::optional<std::size_t> place_of_sample(const Row& sample);
 
   std::span<const Item> items_;
   std::string file_name_;
+  std::size_t next_ = 0;  // Most files follow the questions' order, and need no index.
   std::unordered_map<std::string_view, std::size_t> by_id_;
   std::unordered_multimap<std::size_t, std::size_t> by_row_;
   std::unordered_map<std::string, int> counts_;  // Of TempCompass's replies, by video and aspect.
