@@ -267,8 +267,10 @@ TEST_F(Keys, FollowNoRedirect) {
 
 TEST_F(Keys, AreTakenOutOfWhatAServerRepeats) {
   set("VIDASK_API_KEYS", server.url() + "=" + key);
-  settings.base_url = "http://zoe:pass%40word@" + server.url().substr(7) + "/gate-token/v1?code=query-secret";
-  const std::string echo = key + " sk-0123456789%2Fabcdef pass@word query-secret " + base64("zoe:pass@word");
+  settings.base_url =
+      "http://zoe:pass%40word@" + server.url().substr(7) + "/gate-token-0123456789abcdef/v1?code=query-secret";
+  const std::string echo =
+      key + " sk-0123456789%2Fabcdef pass@word query-secret gate-token-0123456789abcdef " + base64("zoe:pass@word");
   script({error(400, R"({"error":"sk-0123456789\/abcdef )" + echo + "\"}"), error(400, repeated("x", 375) + key),
           completion("It is " + key), events({delta("It is sk-01234"), delta("56789/abcdef."), "[DONE]"}),
           error(401, "Incorrect key sk-0123****cdef"), error(403, echo)});
@@ -287,12 +289,13 @@ TEST_F(Keys, AreTakenOutOfWhatAServerRepeats) {
   EXPECT_THAT(seen, AllOf(HasSubstr("It is [key]."), HasSubstr("401"), HasSubstr("403")));
   for (const char* secret : {"sk-01", "pass", "query-secret", "gate-token", "em9l"})
     EXPECT_THAT(seen, Not(HasSubstr(secret)));
-  EXPECT_EQ(chats()[0].target, "/gate-token/v1/chat/completions?code=query-secret");
+  EXPECT_EQ(chats()[0].target, "/gate-token-0123456789abcdef/v1/chat/completions?code=query-secret");
 }
 
 TEST_F(Keys, CannotHideInANameOrAddAHeader) {
   for (const char* name : {"openai:m@http://zoe:secret@127.0.0.1", "gemini:m@http://127.0.0.1/?key=secret",
-                           "openai:m@secret:8000", "openai:http://secret", "openai:@http://secret", "ollama:"}) {
+                           "openai:m@secret:8000", "openai:m@http://127.0.0.1/secret0123456789abcdef0123/v1",
+                           "openai:http://secret", "openai:@http://secret", "ollama:"}) {
     EXPECT_THAT([&] { models::remote::parse_remote_name(name); },
                 AllOf(fails_with(ErrorCode::usage), ThrowsMessage<Error>(Not(HasSubstr("secret")))));
   }

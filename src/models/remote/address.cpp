@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <sstream>
 
 #include "base/error.h"
@@ -60,6 +61,9 @@ std::vector<std::string> split(const std::string& text, char separator) {
   return parts;
 }
 
+// Some gateways take their token as a step of the path. The name of a route or a deployment is shorter.
+bool may_be_token(const std::string& step) { return step.size() >= 24; }
+
 // VIDASK_API_KEYS holds ORIGIN=KEY pairs between spaces.
 std::string listed_key(const std::string& origin) {
   std::istringstream pairs(variable("VIDASK_API_KEYS"));
@@ -90,9 +94,11 @@ std::optional<RemoteName> parse_remote_name(const std::string& name) {
   }
   if (parsed.url.empty()) return parsed;
   const net::Url url = net::parse_url(parsed.url);
-  if (!url.user.empty() || !url.password.empty() || url.query != net::parse_url(without_secrets(parsed.url)).query) {
+  const net::Url shown = net::parse_url(without_secrets(parsed.url));
+  if (!url.user.empty() || !url.password.empty() || url.query != shown.query || url.path != shown.path) {
     fail(ErrorCode::usage,
-         "a model's name is printed and stored, so its address may hold no user, password or query; give a key in "
+         "a model's name is printed and stored, so its address may hold no user, password, query or token; give a key "
+         "in "
          "VIDASK_API_KEYS, or the address in --base-url");
   }
   return parsed;
@@ -103,7 +109,11 @@ std::string without_secrets(const std::string& url) {
   const std::vector<std::string> query = split(parts.query, '&');
   const auto version =
       std::ranges::find_if(query, [](const std::string& pair) { return pair.starts_with(api_version); });
-  return parts.origin + (parts.path == "/" ? "" : parts.path) + (version == query.end() ? "" : "?" + *version);
+  std::string path = parts.path == "/" ? "" : parts.path;
+  for (const std::string& step : split(parts.path, '/')) {
+    if (may_be_token(step)) path.replace(path.find(step), step.size(), "KEY");
+  }
+  return parts.origin + path + (version == query.end() ? "" : "?" + *version);
 }
 
 Address::Address(const RemoteName& name, const std::string& base_url) {
@@ -144,6 +154,7 @@ void Address::note_secrets() {
   for (const std::string& pair : split(url_.query, '&')) {
     if (!pair.starts_with(api_version)) written.push_back(pair.substr(pair.find('=') + 1));
   }
+  std::ranges::copy_if(split(url_.path, '/'), std::back_inserter(written), may_be_token);
   for (const std::string& secret : written) {
     secrets_.insert(secrets_.end(), {secret, net::escape_url_part(secret), net::unescape_url_part(secret)});
   }

@@ -19,7 +19,7 @@ struct RemoteName {
 // Nothing for a local model's name. Names are printed and stored, so one whose URL could hold a secret is refused.
 std::optional<RemoteName> parse_remote_name(const std::string& name);
 
-// The URL without its user, its password and all of its query but Azure's api-version.
+// The URL without its user, its password, any token in its path, and all of its query but Azure's api-version.
 std::string without_secrets(const std::string& url);
 
 // Where a model's requests go, and the key that was given for that place.
