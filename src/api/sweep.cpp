@@ -5,6 +5,7 @@
 #include <set>
 
 #include "api/option_makers.h"
+#include "api/service_options.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "formats/hash.h"
@@ -23,7 +24,8 @@ OptionTable run_options(RunOptions& options) {
                           {1, 1e9, true}),
              api::flag("shuffle-options", "Show each question's options in an order drawn with --seed",
                        options.shuffle_options),
-             api::text("judge", "A model that rates the free-form answers which match no reference", options.judge),
+             api::chat_model("judge", "A model that rates the free-form answers which match no reference",
+                             options.judge),
          } +
          ask_options(options.ask);
 }
