@@ -1,6 +1,7 @@
 #include "library/summary/cuts.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <numeric>
@@ -50,7 +51,9 @@ class Joiner {
   static Seam seam_before(Runs::iterator run) {
     const Point& before = std::prev(run)->second;
     const double weight = 1 / (1 / weight_of(before) + 1 / weight_of(run->second));
-    return {weight * squared_distance(before.place, run->second.place), run->first};
+    // Else brief oddities, such as the screens of the credits, take most of the chapters.
+    const double unevenness = std::sqrt(weight_of(before) + weight_of(run->second));
+    return {unevenness * weight * squared_distance(before.place, run->second.place), run->first};
   }
   bool has_seam(Runs::iterator run) { return run != runs_.begin() && run != runs_.end(); }
   void list_seam(Runs::iterator run) {

@@ -22,7 +22,7 @@ struct ChapterRule {
 };
 
 // The points that open chapters, starting with 0. Neighbours are joined by Ward's rule: first the pair whose joining
-// adds least to the spread within chapters, with each point weighed by its length.
+// adds least to the spread within chapters, with each point weighed by its length. Short pairs are favoured.
 std::vector<std::size_t> cut_chapters(std::span<const Point> points, const ChapterRule& rule);
 
 // The point that is nearest to their centre.

@@ -75,9 +75,11 @@ std::string plain_description(const models::Reply& reply) {
 }
 
 std::string title_of(std::string_view description) {
-  constexpr std::size_t longest = 60;
+  constexpr std::size_t longest = 70;
+  // An earlier comma is more often between adjectives, as in "A small, grey bird".
+  constexpr std::size_t shortest = 24;
   const std::string whole = without_preamble(std::string(description));
-  std::string title = whole.substr(0, std::min(whole.find(", "), whole.find(". ")));
+  std::string title = whole.substr(0, std::min(whole.find(", ", shortest), whole.find(". ", shortest)));
   if (const std::size_t space = title.find(' ', longest); space != std::string::npos) {
     const models::Reply cut{.text = title.substr(0, space), .finish = models::Reply::Finish::length};
     title = timeline::caption_from(cut).value_or(title);
