@@ -1,4 +1,4 @@
-# The tools that scripts/lint runs.
+# The tools that scripts/lint runs, and yt-dlp for the tests of URLs.
 name: vidask-lint
 channels:
   - conda-forge
@@ -11,3 +11,4 @@ dependencies:
   - mypy=2.3.0
   - python=3.11
   - shellcheck=0.11.0
+  - yt-dlp=2026.3.17

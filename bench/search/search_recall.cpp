@@ -48,7 +48,7 @@ int main(int argc, char** argv) try {
   std::vector<std::size_t> all(passages.size());
   std::iota(all.begin(), all.end(), 0);
 
-  std::map<std::size_t, double> found = {{30, 0}, {100, 0}, {300, 0}, {1000, 0}};
+  std::map<std::size_t, double> found = {{100, 0}, {1000, 0}, {4000, 0}};
   std::vector<float> exact(passages.size());
   std::vector<float> estimates;
   for (const models::Embedding& query : queries) {

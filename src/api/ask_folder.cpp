@@ -9,6 +9,7 @@
 #include "api/option_makers.h"
 #include "base/error.h"
 #include "base/stopwatch.h"
+#include "eval/runs/examples.h"
 #include "library/reel.h"
 #include "timeline/chat_roles.h"
 
@@ -27,7 +28,7 @@ bool needs_one_video(const Question& question, const AnswerOptions& options) {
 AskResult Engine::ask_folder(const Path& folder, const Question& question, const AskOptions& options,
                              const Observer& observer, const TextSink& on_text) {
   const Stopwatch watch;
-  const answer::Answerer answerer(options.answer);
+  answer::Answerer answerer(options.answer);
   const timeline::Context context = state_->context(options.timeline, observer);
   check_name<models::ChatModel>(context, options.timeline.models.llm);
   start_counting(context);
@@ -64,6 +65,7 @@ AskResult Engine::ask_folder(const Path& folder, const Question& question, const
   const answer::Models models = answer::models_of(context);
   const double loaded = watch.seconds();
 
+  eval::show_examples(answerer, options.captions, context);
   result.answer = answerer.answer_one(question, leads.size() > 1 ? reel.material() : only, models, on_text);
   for (Evidence& evidence : result.answer.evidence) evidence.path = leads.front().path;
   if (leads.size() > 1) reel.restore(result.answer);

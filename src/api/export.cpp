@@ -102,7 +102,7 @@ std::string to_json(const AskResult& result) {
                                     {"reply_tokens", answer.reply_tokens},
                                     {"usage", json_of(result.usage)},
                                     {"dry_run", result.is_dry_run},
-                                    {"covered", json_of(result.covered)},
+                                    {"covered", result.videos.empty() ? json_of(result.covered) : Json()},
                                     {"unseen", json_of(result.unseen)},
                                     {"videos", std::vector<std::string>(result.videos.begin(), result.videos.end())},
                                     {"problems", array_of(result.problems)},

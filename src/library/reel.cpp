@@ -23,7 +23,7 @@ Reel::Reel() {
 
 void Reel::add(const Lead& lead, std::string name, answer::Material whole) {
   const double offset = videos_.empty() ? 0 : material_.duration + seconds_between_videos;
-  for (const auto track : {&answer::Material::captions, &answer::Material::speech}) {
+  for (const auto track : {&answer::Material::captions, &answer::Material::speech, &answer::Material::screen_text}) {
     for (answer::Passage& passage : whole.*track) {
       if (!is_near(passage.span, lead)) continue;
       for (double* time : {&passage.span.start, &passage.span.end, &passage.frame_time}) {

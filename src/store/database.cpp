@@ -43,8 +43,9 @@ void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finali
 
 Database::Database(const fs::path& file, std::span<const std::string_view> migrations) : file_(fs::absolute(file)) {
   sqlite3* connection = nullptr;
-  const int status = sqlite3_open_v2(file_.c_str(), &connection,
-                                     SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_EXRESCODE, nullptr);
+  const int status = sqlite3_open_v2(
+      file_.c_str(), &connection,
+      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_EXRESCODE | SQLITE_OPEN_NOMUTEX, nullptr);
   connection_.reset(connection);
   check(status);
   sqlite3_busy_timeout(connection, patience_in_milliseconds);

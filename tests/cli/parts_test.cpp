@@ -27,7 +27,7 @@ TEST(CommandLine, OptionsReachTheirMembers) {
              "dense", "--stride", "1:30", "--no-detect-voice", "--precision=full"});
   EXPECT_EQ(call.command->name, "ask");
   EXPECT_EQ(call.command->held<fs::path>(), "v.mp4");
-  EXPECT_EQ(call.command->held<std::string>(), "Why?");
+  EXPECT_EQ(call.command->held<std::optional<std::string>>(), "Why?");
   EXPECT_THAT(call.command->held<std::vector<std::string>>(), ElementsAre("[a, b]", "-1"));
   EXPECT_EQ(call.format, "json");
   EXPECT_EQ(call.engine.threads, 3);
@@ -48,8 +48,8 @@ TEST(CommandLine, ListsTakeCommasAndRepeatsAndLeavePathsAlone) {
 TEST(CommandLine, NamesAndQuestionsAreTakenAsTheyAre) {
   EXPECT_THAT(parse({"index", "[2024]", "[a,b]", "list"}).command->held<std::vector<fs::path>>(),
               ElementsAre("[2024]", "[a,b]", "list"));
-  EXPECT_EQ(parse({"ask", "index", "[shots]"}).command->held<std::string>(), "[shots]");
-  EXPECT_EQ(parse({"ask", "--", "-v.mp4", "-5 or 5?"}).command->held<std::string>(), "-5 or 5?");
+  EXPECT_EQ(parse({"ask", "index", "[shots]"}).command->held<std::optional<std::string>>(), "[shots]");
+  EXPECT_EQ(parse({"ask", "--", "-v.mp4", "-5 or 5?"}).command->held<std::optional<std::string>>(), "-5 or 5?");
   EXPECT_EQ(parse({"models", "remove", "minilm"}).command->held<std::string>(), "minilm");
 }
 
@@ -76,7 +76,7 @@ TEST(CommandLine, MistakesAreUsageErrors) {
   const std::vector<std::pair<std::vector<const char*>, const char*>> cases = {
       {{}, "no command"},
       {{"aks"}, "aks"},
-      {{"ask", "v.mp4"}, "QUESTION"},
+      {{"search"}, "QUERY"},
       {{"ask", "v.mp4", "What", "is", "it?"}, "it?"},
       {{"shots", ""}, "the path is empty"},
       {{"list", "--store", ""}, "--store"},

@@ -25,6 +25,7 @@ class Program {
   struct Streams {
     int out = -1;
     int err = -1;
+    int in = -1;  // Otherwise there is no input.
   };
 
   Program(const std::vector<std::string>& arguments, Streams streams);

@@ -124,21 +124,21 @@ TEST_F(Searching, SeveralSettingsAndNeighboursMakeOneMoment) {
 }
 
 TEST_F(Searching, TheIndexFollowsTheTracks) {
-  const store::Video video = say("a", {"The password is swordfish.", "A boat."}, "first", "a.srt");
-  say("b", {"A swordfish swims."});
+  const store::Video video = say("a", {"The password is swordfish.", "Good morning."}, "first", "a.srt");
+  say("b", {"A swordfish."});
   EXPECT_EQ(texts("swordfish").size(), 2);
   EXPECT_EQ(library::search(context(), {.query = "swordfish", .videos = {{video.id}}}).moments.size(), 1);
 
-  say("a", {"The password is marzipan.", "A boat."}, "edited", "a.srt");
+  say("a", {"The password is marzipan.", "Good morning."}, "edited", "a.srt");
   say("a", {"", "", "HALF PRICE"}, "", "", Kind::screen_text);
-  EXPECT_THAT(texts("\"swordfish\""), ElementsAre("A swordfish swims."));
+  EXPECT_THAT(texts("\"swordfish\""), ElementsAre("A swordfish."));
   EXPECT_THAT(texts("marzipan"), ElementsAre("The password is marzipan."));
-  EXPECT_THAT(texts("boat"), ElementsAre("A boat."));
+  EXPECT_THAT(texts("morning"), ElementsAre("Good morning."));
   EXPECT_EQ(find("price").at(0).source, Hit::Source::screen_text);
 
   store->remove(video);
   EXPECT_THAT(texts("marzipan"), IsEmpty());
-  EXPECT_THAT(texts("swordfish"), ElementsAre("A swordfish swims."));
+  EXPECT_THAT(texts("swordfish"), ElementsAre("A swordfish."));
   for (const fs::path& file : files_under(folder / "store")) EXPECT_THAT(read_file(file), Not(HasSubstr("arzipan")));
 }
 

@@ -11,7 +11,8 @@ namespace vidask::library {
 struct Hit : store::Passage {
   std::int64_t video = 0;
   float score = 0;
-  bool is_match = true;  // False for one that is only the nearest there is.
+  enum class Fit { none, loose, close };
+  Fit fit = Fit::close;
 };
 
 inline constexpr double longest_merged_seconds = 30;

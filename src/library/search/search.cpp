@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "library/search/search_index.h"
 #include "library/search/shortlist.h"
@@ -11,10 +12,6 @@
 namespace vidask::library {
 namespace {
 
-// A match has half of the query's words, by weight, or else passes both bars of meaning.
-constexpr float least_share_of_words = 0.5F;
-constexpr float least_cosine = 0.3F;
-constexpr float least_lead_over_decoy = 0.2F;
 constexpr std::size_t shortest_shortlist = 1000;
 
 Scope scope_of(store::SearchTables& tables, const std::string& encoder, const Search& request) {
@@ -47,29 +44,54 @@ bool update_indexes(const timeline::Context& context, const Scope& scope) {
   return progress.total > 0;
 }
 
-std::vector<Hit> score(store::SearchTables& tables, const Query& query, const Shortlist& list,
+// Matching words costs more than comparing bytes, so those that were chosen by meaning are cut down by the latter.
+std::vector<std::int64_t> finalists(store::SearchTables& tables, const Shortlist& list,
+                                    const models::Embedding& meaning, std::size_t count) {
+  std::vector<std::pair<float, std::int64_t>> ranked;
+  for (const store::IndexedPassage& passage : tables.passages(list.by_meaning)) {
+    ranked.emplace_back(cosine_with_bytes(meaning, passage.vector), passage.id);
+  }
+  std::ranges::sort(ranked, std::greater());
+  std::vector<std::int64_t> ids = list.with_words;
+  for (const auto& [cosine, id] : ranked | std::views::take(count)) ids.push_back(id);
+  return ids;
+}
+
+Hit::Fit fit_of(float share_of_words, float cosine, float decoys_cosine) {
+  if (share_of_words >= 0.5F) return Hit::Fit::close;
+  if (cosine < 0.3F || cosine - decoys_cosine < 0.2F) return Hit::Fit::none;
+  return cosine < 0.35F ? Hit::Fit::loose : Hit::Fit::close;
+}
+
+// Loose hits are worth showing only when there are no others.
+void keep_best_fits(std::vector<Hit>& hits, const Observer& observer) {
+  const bool any_is_close = std::ranges::count(hits, Hit::Fit::close, &Hit::fit) > 0;
+  std::erase_if(hits, [&](const Hit& hit) { return hit.fit != (any_is_close ? Hit::Fit::close : Hit::Fit::loose); });
+  if (!any_is_close && !hits.empty()) observer.warn("nothing matches closely; these are the nearest moments");
+}
+
+std::vector<Hit> score(store::SearchTables& tables, const Query& query, const Shortlist& list, std::size_t size,
                        const models::Embedding& meaning, const models::Embedding& decoy) {
+  const std::vector<std::int64_t> ids = finalists(tables, list, meaning, size / 2);
   std::vector<std::string> phrases = query.terms;
   phrases.insert(phrases.end(), query.required.begin(), query.required.end());
-  const std::vector<std::vector<std::int64_t>> holders = tables.match_among(list.ids, phrases);
+  const std::vector<std::vector<std::int64_t>> holders = tables.match_among(ids, phrases);
   const float quoted_share =
       query.required.empty() ? 0 : 1 - std::reduce(list.term_shares.begin(), list.term_shares.end());
 
   std::vector<Hit> hits;
-  for (store::IndexedPassage& passage : tables.passages(list.ids)) {
-    const auto holds = [&](const std::vector<std::int64_t>& ids) {
-      return std::ranges::binary_search(ids, passage.id);
+  for (store::IndexedPassage& passage : tables.passages(ids)) {
+    const auto holds = [&](const std::vector<std::int64_t>& some) {
+      return std::ranges::binary_search(some, passage.id);
     };
     if (!std::all_of(holders.begin() + std::ssize(query.terms), holders.end(), holds)) continue;
     float share = quoted_share;
     for (std::size_t i = 0; i < query.terms.size(); ++i) share += holds(holders[i]) ? list.term_shares[i] : 0;
 
     const float cosine = cosine_with_bytes(meaning, passage.vector);
-    const bool is_match =
-        !query.required.empty() || share >= least_share_of_words ||
-        (cosine >= least_cosine && cosine - cosine_with_bytes(decoy, passage.vector) >= least_lead_over_decoy);
+    const Hit::Fit fit = fit_of(query.required.empty() ? share : 1, cosine, cosine_with_bytes(decoy, passage.vector));
     const std::int64_t video = store::video_of_passage(passage.id);
-    hits.push_back({std::move(passage), video, std::lerp(std::max(cosine, 0.0F), share, weight_of_words), is_match});
+    hits.push_back({std::move(passage), video, std::lerp(std::max(cosine, 0.0F), share, weight_of_words), fit});
   }
   return hits;
 }
@@ -87,13 +109,14 @@ Found search(const timeline::Context& context, const Search& request) {
   const Query query(request.is_strict ? request.query : Query(request.query).meaning);
   const std::vector<models::Embedding> vectors = model.embed(std::array{query.meaning, query.decoy});
   // A moment is often several passages.
-  const Shortlist list = shortlist(tables, scope, query, vectors[0], std::max(shortest_shortlist, 20 * request.count));
-  std::vector<Hit> hits = score(tables, query, list, vectors[0], vectors[1]);
+  const std::size_t size = std::max(shortest_shortlist, 10 * request.count);
+  const Shortlist list = shortlist(tables, scope, query, vectors[0], size);
+  std::vector<Hit> hits = score(tables, query, list, size, vectors[0], vectors[1]);
   const Settings& settings = context.settings;
   std::erase_if(hits, [&](const Hit& hit) {
-    return (request.is_strict && !hit.is_match) || (settings.from > 0 && hit.span.end <= settings.from) ||
-           (settings.to > 0 && hit.span.start >= settings.to);
+    return (settings.from > 0 && hit.span.end <= settings.from) || (settings.to > 0 && hit.span.start >= settings.to);
   });
+  if (request.is_strict) keep_best_fits(hits, context.observer);
   return {merge_into_moments(std::move(hits), request.count), static_cast<int>(scope.videos.size())};
 }
 

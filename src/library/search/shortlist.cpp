@@ -25,9 +25,11 @@ class Best {
     if (kept_.size() == 2 * size_) cut();
   }
 
-  void append_to(std::vector<std::int64_t>& ids) {
+  std::vector<std::int64_t> ids() {
     if (kept_.size() > size_) cut();
-    for (const Scored& scored : kept_) ids.push_back(scored.id);
+    std::vector<std::int64_t> ids(kept_.size());
+    std::ranges::transform(kept_, ids.begin(), &Scored::id);
+    return ids;
   }
 
  private:
@@ -79,18 +81,23 @@ void add_scores(std::vector<Scored>& sums, const std::vector<std::int64_t>& ids,
   sums = std::move(merged);
 }
 
-// The passages with any of the query's words, and their share of them as far as it is known. A word with more holders
-// than can be read counts only together with the other such words, which is rarer.
+// The passages with the quoted phrases, or else with any of the words, and their share as far as it is known. A word
+// with more holders than can be read counts only together with the other such words, which is rarer.
 std::vector<Scored> word_shares(store::SearchTables& tables, const Scope& scope, const Query& query,
                                 std::vector<float>& term_shares) {
   constexpr std::size_t holders_to_read = 100'000;
   const std::size_t most = std::max<std::size_t>(holders_to_read / (query.terms.size() + 1), 1000);
 
-  const Holders quoted = query.required.empty() ? Holders{} : holders_of(tables, scope, query.required, most);
-  float total = quoted.weight;
+  const Holders quoted =
+      query.required.empty() ? Holders{} : holders_of(tables, scope, query.required, holders_to_read / 4);
   std::vector<Holders> terms;
-  for (const std::string& term : query.terms) {
-    total += terms.emplace_back(holders_of(tables, scope, {&term, 1}, most)).weight;
+  terms.reserve(query.terms.size());
+  for (const std::string& term : query.terms) terms.push_back(holders_of(tables, scope, {&term, 1}, most));
+  float total = quoted.weight;
+  for (Holders& term : terms) {
+    // A word that is nowhere, such as a mistyped one, must not outweigh those that can be found.
+    if (term.ids.empty()) term.weight = std::ranges::min_element(terms, {}, &Holders::weight)->weight;
+    total += term.weight;
   }
 
   std::vector<Scored> shares;
@@ -106,9 +113,9 @@ std::vector<Scored> word_shares(store::SearchTables& tables, const Scope& scope,
     }
   }
   if (!common.empty()) add_scores(shares, holders_of(tables, scope, common, most).ids, common_share);
-  // Enough to put them before all others, which cannot be results.
-  constexpr float quoted_share = 10;
-  add_scores(shares, quoted.ids, quoted_share);
+  if (query.required.empty()) return shares;
+  add_scores(shares, quoted.ids, 0);
+  std::erase_if(shares, [&](const Scored& share) { return !std::ranges::binary_search(quoted.ids, share.id); });
   return shares;
 }
 
@@ -118,10 +125,14 @@ Shortlist shortlist(store::SearchTables& tables, const Scope& scope, const Query
                     std::size_t size) {
   Shortlist list;
   const std::vector<Scored> shares = word_shares(tables, scope, query, list.term_shares);
+  if (!query.required.empty() && shares.size() < size) {
+    for (const Scored& share : shares) list.with_words.push_back(share.id);
+    return list;
+  }
   auto share = shares.begin();
 
   const SignScanner scanner(vector);
-  Best by_meaning(size);
+  Best by_meaning(4 * size);
   Best with_words(size);
   std::vector<float> cosines;
   const auto take = [&](std::int64_t video, std::string_view signs) {
@@ -135,8 +146,8 @@ Shortlist shortlist(store::SearchTables& tables, const Scope& scope, const Query
   };
   for (const Scope::Run& run : scope.runs) tables.scan_signs(run.first, run.last, take);
 
-  by_meaning.append_to(list.ids);
-  with_words.append_to(list.ids);
+  list.by_meaning = by_meaning.ids();
+  list.with_words = with_words.ids();
   return list;
 }
 

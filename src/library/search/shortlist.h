@@ -24,12 +24,13 @@ struct Scope {
 inline constexpr float weight_of_words = 0.35F;
 
 struct Shortlist {
-  std::vector<std::int64_t> ids;
+  std::vector<std::int64_t> by_meaning;  // Those that seem closest.
+  std::vector<std::int64_t> with_words;  // Those that seem best among all that have any of the words.
   // Each of the query's terms' share of all its words: the rarer, the greater. The rest is that of the quoted phrases.
   std::vector<float> term_shares;
 };
 
-// The `size` passages that seem closest in meaning, and the `size` that seem best among those with any of the words.
+// Takes `size` passages with words, and several times as many by meaning, since signs give only a rough order.
 // It reads one bit for each number of each vector, and a bounded part of the word index.
 Shortlist shortlist(store::SearchTables& tables, const Scope& scope, const Query& query, std::span<const float> vector,
                     std::size_t size);
