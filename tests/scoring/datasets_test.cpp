@@ -29,6 +29,7 @@ std::string line_of(const Item& item) {
 
 std::vector<std::string> lines_of(const Dataset& dataset) {
   std::vector<std::string> lines;
+  lines.reserve(dataset.items.size());
   for (const Item& item : dataset.items) lines.push_back(line_of(item));
   return lines;
 }
@@ -134,8 +135,7 @@ TEST_F(Datasets, ATableIsTheSameHoweverItWasSaved) {
       const std::string& content : std::vector<std::string>{
           utf16,
           "\uFEFFID ; Video ; QUESTION ; Options ; Answer\r\n14012319794;v;Why?;['x', 'y'];1,0\r\n;;;;\r\n\r\n",
-          "sep=,\nQuestions for March\n\n,id,video,question,options,answer,,\n0,14012319794.0,v,Why?,\"['x'\n "
-          "'y']\",1.0",
+          "sep=,\nMarch\n\n,id,video,question,options,answer,,\n0,14012319794.0,v,Why?,\"['x'\n 'y']\",1.0",
           "id,video,question,Option A,Option B,Option C,answer\r\"14,012,319,794\",v,Why?,x,y,,b\r",
           "id|video|question|options|answer\n1.4012319794E+10|v| Why? |\"A. x\nB. "
           "y\"|(B)\nid|video|question|options|answer\n",
@@ -188,6 +188,7 @@ TEST_F(Datasets, BadRowsAreListedWithPlaceAndCause) {
       "e,v,Why?,\"x, y\",0\n"
       "f,v,Why?,x|y,7\n");
   std::vector<std::string> told;
+  told.reserve(dataset.bad_rows.size());
   for (const BadRow& row : dataset.bad_rows) told.push_back(row.place + ": " + row.cause);
   EXPECT_EQ(dataset.items.size(), 1);
   EXPECT_THAT(told, ElementsAre(HasSubstr("row 3: it has 6 cells"), HasSubstr("row 4: the id \"1.4E+10\" was rounded"),

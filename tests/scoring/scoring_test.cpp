@@ -181,9 +181,8 @@ TEST_F(Scoring, EveryLayoutOfPredictionsGivesTheSameScore) {
            "q_uid,answer\n9_1,0\n9_2,1\n",
            "Video;QID;Prediction\n9.0;1;0.0\n9;2;1,0\n",
            "id,response\n9_1,(A)\n9_2,\"Answer: B\"\n",
-           R"({"doc_id": 7, "doc": {"video": 9, "qid": 1}, "resps": [["A"]], "filtered_resps": ["A"]})"
-           "\n"
-           R"({"doc_id": 1, "input": "Question: what before\nA. sit", "target": "2", "filtered_resps": "B."})",
+           R"({"doc_id": 7, "doc": {"video": 9, "qid": 1}, "resps": [["A"]], "filtered_resps": ["A"]}
+              {"doc_id": 1, "input": "Question: what before\nA. sit", "target": "2", "filtered_resps": "B."})",
            R"({"args": {}, "logs": [{"doc_id": 5, "submission": {"9_1": 0}, "filtered_resps": "A"},
                                     {"doc_id": 6, "score": {"question_id": "9_2"}, "filtered_resps": "B"}]})",
        }) {
