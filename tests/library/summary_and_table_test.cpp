@@ -106,6 +106,19 @@ TEST(TypedAnswers, ATimeIsTheEvidencesAndNeverTheModels) {
   EXPECT_FALSE(time_of_words("Zenith", "When does it first appear?", material));
 }
 
+TEST(TypedAnswers, AThingIsLookedForBeforeItIsGivenATime) {
+  EXPECT_EQ(subject_of("When does a red car first appear on screen?"), "a red car");
+  EXPECT_EQ(subject_of("When is the logo shown for the last time?"), "the logo");
+  EXPECT_EQ(subject_of("At what time does she say \"Buy now\"?"), "Buy now");
+  EXPECT_EQ(subject_of("When does the man sit down?"), "");
+  EXPECT_EQ(subject_of("When is"), "");
+
+  const TableQuestion question{"dog", "When does a dog first appear?", Type::time};
+  EXPECT_EQ(untyped(question).text, "Is a dog shown?");
+  EXPECT_EQ(typed(question, {.choice = 0, .evidence = {{7, 9}, {2, 3}}}).number, 2);
+  EXPECT_EQ(typed(question, {.choice = 1, .evidence = {{7, 9}}}).state, State::not_shown);
+}
+
 TEST(TableQuestions, CsvAndJsonLinesAgreeAndMistakesAreNamed) {
   const test::TemporaryFolder folder;
   const auto read = [&](const std::string& name, std::string_view content) {

@@ -79,7 +79,7 @@ class RowFiller {
         questions_(questions),
         rounds_(rounds_of(questions)),
         wants_thumbnails_(options.thumbnails),
-        answerer_({.frames = options.frames, .evidence = 1}),
+        answerer_({.frames = options.frames}),
         models_(answer::models_of(context)) {}
 
   void fill(std::span<const fs::path> files, std::span<FilledRow> rows) {
@@ -119,7 +119,6 @@ class RowFiller {
             std::vector<answer::AnswerJob>& jobs) const {
     TableAnswer& cell = row.answers[place];
     TableQuestion question = questions_[place];
-    std::string subject = quoted_part(question.text);
     for (std::size_t earlier = 0; earlier < place; ++earlier) {
       const std::string reference = reference_to(questions_[earlier]);
       if (questions_[place].text.find(reference) == std::string::npos) continue;
@@ -128,13 +127,14 @@ class RowFiller {
         cell = {.state = known.state, .reply = "it rests on " + questions_[earlier].name};
         return;
       }
-      subject = known.number ? std::format("{:g}", *known.number) : known.text;
-      for (std::size_t at = 0; (at = question.text.find(reference, at)) != std::string::npos; at += subject.size()) {
-        question.text.replace(at, reference.size(), subject);
+      const std::string value = known.number ? std::format("{:g}", *known.number) : known.text;
+      for (std::size_t at = 0; (at = question.text.find(reference, at)) != std::string::npos; at += value.size()) {
+        question.text.replace(at, reference.size(), value);
       }
     }
     if (question.type == TableQuestion::Type::time) {
-      if (std::optional<TableAnswer> found = time_of_words(subject, questions_[place].text, *material)) {
+      if (std::optional<TableAnswer> found =
+              time_of_words(subject_of(question.text), questions_[place].text, *material)) {
         cell = *std::move(found);
         return;
       }
@@ -142,12 +142,6 @@ class RowFiller {
     jobs.push_back({untyped(question), material,
                     [&cell, question](const Answer& answer) { cell = typed(question, answer); },
                     [&cell](const Error& error) { cell.reply = error.what(); }});
-  }
-
-  static std::string quoted_part(std::string_view text) {
-    const std::size_t open = text.find('"');
-    const std::size_t close = open == std::string_view::npos ? open : text.find('"', open + 1);
-    return close == std::string_view::npos ? "" : std::string(text.substr(open + 1, close - open - 1));
   }
 
   void finish(const fs::path& file, FilledRow& filled) const {

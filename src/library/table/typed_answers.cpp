@@ -80,16 +80,50 @@ std::set<double> numbers_in(std::string_view text) {
   return numbers;
 }
 
+bool is_about_speech(const Words& question) {
+  return question.has("said") || question.has("say") || question.has("spoken") || question.has("heard") ||
+         question.has("mentioned");
+}
+
+// The best of the evidence, or for a time its first or last piece if the question asks for that.
+Evidence evidence_for(const TableQuestion& question, const std::vector<Evidence>& evidence) {
+  const Words words(question.type == Type::time ? question.text : "");
+  if (words.has("first")) return std::ranges::min(evidence, {}, &Evidence::start);
+  return words.has("last") ? std::ranges::max(evidence, {}, &Evidence::start) : evidence.front();
+}
+
 }  // namespace
 
+std::string subject_of(std::string_view question) {
+  if (const std::size_t open = question.find('"'); open != std::string_view::npos) {
+    const std::size_t close = question.find('"', open + 1);
+    if (close != std::string_view::npos) return std::string(question.substr(open + 1, close - open - 1));
+  }
+  const Words words(question);
+  if (words[0] != "when" || !words.is(1, {"does", "do", "is", "are"})) return "";
+  int end = words.size();
+  while (words.is(end - 1, {"?", ".", "first", "last", "on", "in", "for", "the", "time", "screen", "video"})) --end;
+  if (!words.is(--end, {"appear", "shown", "seen", "visible", "said", "spoken", "heard", "mentioned"})) return "";
+  if (words.is(end - 1, {"first", "last"})) --end;
+  std::string subject;
+  for (int i = 2; i < end; ++i) subject.append(subject.empty() ? "" : " ").append(words[i]);
+  return subject;
+}
+
 Question untyped(const TableQuestion& question) {
+  if (const std::string subject = subject_of(question.text); question.type == Type::time && !subject.empty()) {
+    return {"Is " + subject + (is_about_speech(Words(question.text)) ? " mentioned?" : " shown?"), {"Yes", "No"}};
+  }
   return {question.text, question.type == Type::yes_no ? std::vector<std::string>{"Yes", "No"} : question.options};
 }
 
 TableAnswer typed(const TableQuestion& question, const Answer& answer) {
   using enum Answer::Reading;
   TableAnswer cell{.state = State::answered, .reply = answer.reply.empty() ? answer.text : answer.reply};
-  if (answer.reading == answered && !answer.evidence.empty()) cell.evidence = answer.evidence.front();
+  const bool is_absent = question.type == Type::time && answer.choice == 1;
+  if (answer.reading == answered && !answer.evidence.empty() && !is_absent) {
+    cell.evidence = evidence_for(question, answer.evidence);
+  }
 
   // That something is not shown answers the question whether it is.
   const bool denies = question.type == Type::yes_no && answer.choice == 1;
@@ -112,10 +146,14 @@ TableAnswer typed(const TableQuestion& question, const Answer& answer) {
 
 std::optional<TableAnswer> time_of_words(std::string_view words, std::string_view question,
                                          const answer::Material& material) {
-  const std::string sought = spaced(words);
+  std::string sought = spaced(words);
+  for (const std::string_view opening : {" a ", " an ", " the ", " first ", " last "}) {
+    if (sought.starts_with(opening)) sought.erase(0, opening.size() - 1);
+  }
   const answer::TimeCues cues = answer::read_time_cues(question, material.duration);
   if (sought == " " || cues.landmark || cues.window) return std::nullopt;
-  const bool wants_last = cues.lean == answer::TimeCues::Lean::late;
+  const Words asked(question);
+  const bool wants_last = asked.has("last");
 
   std::optional<Evidence> best;
   const auto search = [&](const std::vector<answer::Passage>& passages, Evidence::Source source) {
@@ -127,8 +165,7 @@ std::optional<TableAnswer> time_of_words(std::string_view words, std::string_vie
       if (source == Evidence::Source::caption) best->frame_time = passage.frame_time;
     }
   };
-  const Words asked(question);
-  const bool is_heard = asked.has("said") || asked.has("say") || asked.has("spoken") || asked.has("heard");
+  const bool is_heard = is_about_speech(asked);
   const bool is_seen = asked.has("shown") || asked.has("seen") || asked.has("written") || asked.has("visible");
   if (is_seen || !is_heard) {
     search(material.screen_text, Evidence::Source::screen_text);

@@ -9,11 +9,14 @@
 
 namespace vidask::library {
 
-// What the answerer is asked.
+// What the answerer is asked. A model names a time for anything, so for a subject it is asked whether that is there.
 Question untyped(const TableQuestion& question);
 // A time is that of the evidence, whatever the model says.
 TableAnswer typed(const TableQuestion& question, const Answer& answer);
 
+// What a question about a time looks for: words in quotes, or "a red car" in "When does a red car first appear?". Empty
+// for a question of another form.
+std::string subject_of(std::string_view question);
 // The first passage that holds these words, or the last if the question asks for that.
 std::optional<TableAnswer> time_of_words(std::string_view words, std::string_view question,
                                          const answer::Material& material);
