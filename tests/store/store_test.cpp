@@ -102,6 +102,26 @@ TEST_F(StoreTest, TheImageUnusedForLongestMakesRoom) {
   EXPECT_EQ(store->totals(video).image_bytes, 20);
 }
 
+TEST_F(StoreTest, TheImagesOfFormat1AndOfRemovedVideosCountRightly) {
+  store.reset();
+  fs::create_directory(folder / "old");
+  {
+    Database old(folder / "old/timelines.sqlite", std::span(migrations).first(1));
+    old.run("INSERT INTO videos VALUES (1, 'hash', 'old.mp4', 1, '')");
+    old.run("INSERT INTO tracks (id, video, kind, recipe) VALUES (1, 1, 'images', 'model')");
+    old.run("INSERT INTO images VALUES (1, 1, 0, 10, 1), (2, 1, 1, 10, 2)");
+  }
+  store.emplace(folder / "old", 25);
+  const Video old = store->videos().at(0);
+  const Video added = add("a.mp4", "one");
+  const Track images = store->track(added, Track::Kind::images, "model");
+  store->add_image(images, 1, std::string(10, 'x'));
+  EXPECT_EQ(store->totals(old).image_bytes, 10);
+  store->remove(old);
+  store->add_image(images, 2, std::string(10, 'x'));
+  EXPECT_EQ(store->totals(added).image_bytes, 20);
+}
+
 TEST_F(StoreTest, RemovingErasesOneVideoEvenAfterItsFileIsGone) {
   const Video kept = add("kept.mp4", "one");
   const Track captions = store->track(add("a.mp4", "two"), Track::Kind::captions, "model");
