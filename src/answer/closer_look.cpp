@@ -50,7 +50,7 @@ std::vector<TimeSpan> best_matches(const Material& material, const std::vector<m
 }
 
 void look_closer(const timeline::Context& context, CoarsePass& pass, const Question& question) {
-  const TimeCues cues = read_time_cues(question.text, pass.span().end);
+  const TimeCues cues = read_time_cues(question.text, pass.span().end, pass.span().start);
   TimeSpan within = pass.span();
   const bool names_a_time = cues.window && cues.window->start < within.end && cues.window->end > within.start;
   if (names_a_time) {

@@ -49,6 +49,24 @@ int check_draft(const Desk& desk, const Draft& draft) {
   return tokens + draft.request.max_tokens;
 }
 
+std::vector<double> times_of(const Material& material, const Picks& frames) {
+  std::vector<double> times;
+  for (const std::size_t i : frames) times.push_back(material.captions[i].frame_time);
+  return times;
+}
+
+ChatRequest finished(Desk& desk, Draft draft) {
+  desk.longest_request = std::max(desk.longest_request, check_draft(desk, draft));
+  if (draft.frames.empty()) return std::move(draft.request);
+
+  const std::vector<models::EncodedImage> images = desk.material.images(times_of(desk.material, draft.frames));
+  auto image = images.begin();
+  for (models::PromptPart& part : draft.request.messages.front().parts) {
+    if (std::holds_alternative<models::EncodedImage>(part)) part = *image++;
+  }
+  return std::move(draft.request);
+}
+
 }  // namespace
 
 int Desk::excess(const Script& script, int reply_tokens) const {
@@ -65,19 +83,13 @@ ChatRequest Desk::request(const Script& script, ChatRequest settings) {
 
 ChatRequest Desk::request(const Script& script, const Question& reworded, ChatRequest settings) {
   Draft draft = draft_of(*this, script, reworded, std::move(settings));
-  longest_request = std::max(longest_request, check_draft(*this, draft));
   frames_seen = draft.frames;
-  if (frames_seen.empty()) return std::move(draft.request);
+  if (!frames_seen.empty()) answer.frames_shown = times_of(material, frames_seen);
+  return finished(*this, std::move(draft));
+}
 
-  std::vector<double> times;
-  for (const std::size_t i : frames_seen) times.push_back(material.captions[i].frame_time);
-  const std::vector<models::EncodedImage> images = material.images(times);
-  auto image = images.begin();
-  for (models::PromptPart& part : draft.request.messages.front().parts) {
-    if (std::holds_alternative<models::EncodedImage>(part)) part = *image++;
-  }
-  answer.frames_shown = std::move(times);
-  return std::move(draft.request);
+ChatRequest Desk::aside(const Script& script, const Question& reworded, ChatRequest settings) {
+  return finished(*this, draft_of(*this, script, reworded, std::move(settings)));
 }
 
 Task<std::vector<models::Reply>> Desk::ask(std::vector<ChatRequest> requests, TextSink sink) {
@@ -94,12 +106,6 @@ Task<std::vector<models::Reply>> Desk::ask(std::vector<ChatRequest> requests, Te
     if (reply.finish == failed) throw Error(ErrorCode::network, reply.problem);
   }
   co_return replies;
-}
-
-std::vector<models::Embedding> Desk::meanings() const {
-  std::vector<std::string> texts = {question.text};
-  texts.insert(texts.end(), question.options.begin(), question.options.end());
-  return models.encoder().embed(texts);
 }
 
 }  // namespace vidask::answer

@@ -52,12 +52,11 @@ struct Desk {
   // `settings` with the script as its messages. Frames are fetched only once it is sure to fit.
   models::ChatRequest request(const Script& script, models::ChatRequest settings);
   models::ChatRequest request(const Script& script, const Question& reworded, models::ChatRequest settings);
+  // For a check on the side, whose frames are not recorded as those that the answer saw.
+  models::ChatRequest aside(const Script& script, const Question& reworded, models::ChatRequest settings);
 
   // Counts the tokens. Throws Overflow, Refusal or ErrorCode::network if a request was not served.
   Task<std::vector<models::Reply>> ask(std::vector<models::ChatRequest> requests, TextSink sink = {});
-
-  // The question's meaning, then each option's.
-  std::vector<models::Embedding> meanings() const;
 };
 
 }  // namespace vidask::answer

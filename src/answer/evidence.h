@@ -1,27 +1,38 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "answer/desk.h"
-#include "vidask/answer.h"
+#include "answer/matcher.h"
+#include "answer/time_cues.h"
 
 namespace vidask::answer {
 
-// What an answer is compared with the passages by.
-struct Support {
-  models::Embedding question;
-  models::Embedding answer;
-  Picks frames;                    // The captions whose frames the model saw, in the prompt's order.
-  std::vector<float> attention;    // For each of those frames, adding up to 1; empty if the model does not tell.
-  std::optional<TimeSpan> window;  // The part of the video that the question names.
+// A line that the model was given, and that may show the answer.
+struct Clue {
+  Line line;
+  double score = 0;
+  bool is_frame = false;  // The model saw the picture, and not only its caption.
 };
 
-// At most `count` of the passages that were shown, best first. Those far behind the best are left out.
-std::vector<Evidence> find_evidence(const Material& material, const Shown& shown, const Support& support,
-                                    std::size_t count);
+// The shown lines, best first, by how they match the question and the desk's answer, and by the attention that the
+// answer paid to each frame.
+std::vector<Clue> find_clues(const Desk& desk, const Matcher& matcher, const Shown& shown, const TimeCues& cues);
 
-// Records what the desk's answer was shown, and finds its evidence there.
-void add_evidence(Desk& desk, const Shown& shown, std::optional<TimeSpan> window = {});
+// The shown line that fits best, if any is shown.
+std::optional<Clue> best_shown(const Desk& desk, const Matcher& matcher, const Shown& shown, const Matches& matches);
+
+// Shows a model that weighs choices each of the best few frames alone, and ranks them again by how likely it then
+// finds the answer.
+Task<> check_frames(Desk& desk, std::vector<Clue>& clues);
+
+// For a request that has the model give `answer` in its own voice, to learn where it looks and how likely it finds it.
+models::ChatRequest restating(const std::string& answer);
+
+// Records what the desk's answer was shown, and its first clues as evidence. Those far behind the best are left out.
+void give_evidence(Desk& desk, const Shown& shown, const std::vector<Clue>& clues);
+
+// find_clues and give_evidence, for a strategy with no use for the steps between.
+void add_evidence(Desk& desk, const Shown& shown, const TimeCues& cues = {});
 
 }  // namespace vidask::answer

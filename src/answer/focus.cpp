@@ -4,51 +4,33 @@
 #include <format>
 
 #include "answer/prompt.h"
+#include "answer/question_forms.h"
 #include "answer/words.h"
 
 namespace vidask::answer {
 namespace {
 
-// In cosines. A landmark rules out the rest of the video only if some passage matches it this well.
-constexpr float sure_match = 0.45F;
-// A few words have a low cosine with a long passage, even one that holds them all.
-constexpr float naming_bonus = 0.25F;
+// A landmark rules out the rest of the video only if a passage has all its words, or matches it this well.
+constexpr float sure_match = 0.9F;
+constexpr float poor_match = 0.45F;
 // Passages that come this near the best match may be the landmark too: any rabbit is near "the rabbit leaves".
 constexpr float as_good = 0.07F;
 // The seconds that "just before" reaches.
 constexpr double adjacent_seconds = 4;
 
-// A captioner sees one frame, so it cannot know that some lettering is the title; it calls that a logo.
-std::string in_captions_words(const std::string& event) {
-  return Words(event).has("title") ? event + ", a logo" : event;
-}
-
-// Whether the text has each word of the event that carries meaning.
-bool names(const Words& text, const Words& event) {
-  bool any = false;
-  for (int i = 0; i < event.size(); ++i) {
-    if (event.is(i, {"the", "a", "an", "he", "she", "it", "they", "his", "her", "its", "their", "is", "are", "was"}))
-      continue;
-    if (!text.has(event[i]) && !(event[i] == "title" && text.has("logo"))) return false;
-    any = true;
-  }
-  return any;
-}
-
 // The stretch that holds every passage that could be the event, if one surely is.
-std::optional<TimeSpan> locate(const Words& words, const models::Embedding& meaning, const Material& material) {
-  std::vector<std::pair<float, TimeSpan>> matches;
-  for (const std::vector<Passage>* passages : {&material.captions, &material.speech}) {
-    for (const Passage& passage : *passages) {
-      const float bonus = names(Words(passage.text), words) ? naming_bonus : 0;
-      matches.emplace_back(models::cosine(passage.meaning, meaning) + bonus, passage.span);
-    }
+std::optional<TimeSpan> locate(const std::string& event, const Matches& matches, const Matcher& matcher) {
+  Picks sure = matcher.naming(Words(event).has("title") ? "logo" : event);
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    if (matches[i] >= sure_match) sure.push_back(i);
   }
-  if (matches.empty()) return std::nullopt;
-  auto [best, stretch] = std::ranges::max(matches, {}, &std::pair<float, TimeSpan>::first);
-  if (best < sure_match) return std::nullopt;
-  for (const auto& [score, span] : matches) {
-    if (score >= best - as_good) stretch = {std::min(stretch.start, span.start), std::max(stretch.end, span.end)};
+  if (sure.empty()) return std::nullopt;
+  const std::size_t best = std::ranges::max(sure, {}, [&](std::size_t i) { return matches[i]; });
+  TimeSpan stretch = matcher.lines()[best].passage->span;
+  for (const std::size_t i : sure) {
+    if (matches[i] < matches[best] - as_good) continue;
+    const TimeSpan span = matcher.lines()[i].passage->span;
+    stretch = {std::min(stretch.start, span.start), std::max(stretch.end, span.end)};
   }
   return stretch;
 }
@@ -60,24 +42,48 @@ TimeSpan beside(TimeSpan event, const Landmark& landmark, double duration) {
   return {event.start, event.end + reach};
 }
 
+// Gives each line the match of the one after it, or before it.
+Matches shifted(Matches matches, Landmark::Side side) {
+  if (side == Landmark::Side::before) {
+    matches.erase(matches.begin());
+    matches.push_back(-1);
+  } else {
+    matches.pop_back();
+    matches.insert(matches.begin(), -1);
+  }
+  return matches;
+}
+
+std::vector<std::string> texts_to_seek(const Question& question) {
+  std::vector<std::string> texts = {question.text};
+  // "What colour is it?" says nothing without what went before.
+  if (!question.earlier.empty()) {
+    texts.push_back(question.earlier.back().question + ' ' + question.earlier.back().answer + ' ' + question.text);
+  }
+  if (is_yes_or_no(question)) return texts;
+  for (const std::string& option : question.options) texts.push_back(question.text + ' ' + option);
+  return texts;
+}
+
 }  // namespace
 
-Focus focus_of(std::string_view question, const std::vector<models::Embedding>& meanings, const Material& material,
-               models::TextEncoder& encoder, const Observer& observer) {
-  const TimeCues cues = read_time_cues(question, material.duration);
-  Focus focus{.window = cues.window, .lean = cues.lean};
-  if (cues.window && cues.window->start >= material.duration) {
+Focus focus_of(const Question& question, const Matcher& matcher, const Material& material, const Observer& observer) {
+  const double duration = material.duration;
+  const TimeSpan asked = material.file && material.file->range ? *material.file->range : TimeSpan{0, duration};
+  Focus focus{matcher.match_each(texts_to_seek(question)), read_time_cues(question.text, asked.end, asked.start)};
+  TimeCues& cues = focus.cues;
+  if (cues.window && cues.window->start >= duration) {
     observer.warn(std::format("the question names a time after the video's end at {}, so all of it is searched",
-                              clock_text(material.duration)));
-    focus.window.reset();
+                              clock_text(duration)));
+    cues.window.reset();
+    focus.is_past_the_end = true;
   }
-  for (const models::Embedding& meaning : meanings) focus.queries.push_back({meaning});
-  if (cues.landmark) {
-    const models::Embedding event = encoder.embed({{in_captions_words(cues.landmark->event)}}).front();
-    focus.queries.push_back({event, cues.landmark->side == Landmark::Side::before ? -1 : 1});
-    if (const std::optional<TimeSpan> stretch = locate(Words(cues.landmark->event), event, material)) {
-      focus.window = beside(*stretch, *cues.landmark, material.duration);
-    } else {
+  if (cues.landmark && !matcher.lines().empty()) {
+    const Matches matches = matcher.match(cues.landmark->event);
+    focus.queries.push_back(shifted(matches, cues.landmark->side));
+    if (const std::optional<TimeSpan> stretch = locate(cues.landmark->event, matches, matcher)) {
+      cues.window = beside(*stretch, *cues.landmark, duration);
+    } else if (std::ranges::max(matches) < poor_match) {
       observer.warn(std::format("no moment clearly matches \"{}\", so the answer may rest on another part of the video",
                                 cues.landmark->event));
     }

@@ -22,7 +22,7 @@ bool compares_meanings(const AnswerOptions& options) {
 void add_meanings(Material& material, const auto& embed) {
   std::vector<Passage*> passages;
   std::vector<std::string> texts;
-  for (std::vector<Passage>* track : {&material.captions, &material.speech}) {
+  for (std::vector<Passage>* track : {&material.captions, &material.speech, &material.screen_text}) {
     for (Passage& passage : *track) {
       if (passage.text.empty()) continue;
       passages.push_back(&passage);
@@ -108,12 +108,14 @@ Needs needs_of(const AnswerOptions& options) {
   const bool picks_speech = needs.captions && (strategy == Strategy::automatic || strategy == Strategy::frames);
   needs.speech =
       options.transcript == automatic ? picks_speech && options.speech_lines > 0 : options.transcript != none;
+  needs.screen_text = strategy == Strategy::automatic;
   needs.file = strategy != Strategy::blind || needs.speech;
   return needs;
 }
 
 Context for_needs(Context context, const Needs& needs) {
   if (!needs.speech) context.settings.speech = {.source = SpeechSettings::Source::none};
+  context.settings.screen_text &= needs.screen_text;
   return context;
 }
 

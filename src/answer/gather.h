@@ -14,6 +14,7 @@ struct Needs {
   bool captions = false;
   bool bare_frames = false;  // Frames that are chosen without captions.
   bool speech = false;
+  bool screen_text = false;
   bool file = false;  // The video must exist. True whenever one of the above is.
 };
 

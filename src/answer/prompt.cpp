@@ -56,6 +56,19 @@ bool has_ego4d_marks(const Material& material) {
   return std::ranges::any_of(material.captions, [](const Passage& caption) { return caption.text.starts_with("#C "); });
 }
 
+std::string image_of(std::size_t caption) { return image_mark + std::to_string(caption) + image_mark; }
+
+Json words_data(const Passage& passage, const Material& material) {
+  return {{"time", clock_text(material, passage.span.start)}, {"text", one_line(passage.text)}};
+}
+
+Json line_data(const Line& line, const Shown& shown, const Material& material) {
+  Json data = words_data(*line.passage, material);
+  data["kind"] = line.is_caption() ? "seen" : line.source == Evidence::Source::speech ? "said" : "written";
+  if (line.is_caption() && std::ranges::binary_search(shown.captions, line.index)) data["image"] = image_of(line.index);
+  return data;
+}
+
 Json prompt_data(const Script& script, const Material& material, const Question& question) {
   Json data = question_data(question);
   data.update({{"duration", std::lround(material.duration)},
@@ -63,18 +76,20 @@ Json prompt_data(const Script& script, const Material& material, const Question&
                {"method", "direct"},
                {"captions", Json::array()},
                {"speech", Json::array()},
+               {"screen_text", Json::array()},
+               {"lines", Json::array()},
                {"notes", notes_data(script.shown.notes, material)},
                {"examples", Json::array()}});
   for (const std::size_t i : script.shown.captions) {
     const Passage& caption = material.captions[i];
-    data["captions"].push_back({{"time", clock_text(material, caption.frame_time)},
-                                {"text", one_line(caption.text)},
-                                {"image", image_mark + std::to_string(i) + image_mark}});
+    data["captions"].push_back(
+        {{"time", clock_text(material, caption.frame_time)}, {"text", one_line(caption.text)}, {"image", image_of(i)}});
   }
-  for (const std::size_t i : script.shown.speech) {
-    const Passage& line = material.speech[i];
-    data["speech"].push_back({{"time", clock_text(material, line.span.start)}, {"text", one_line(line.text)}});
+  for (const std::size_t i : script.shown.speech) data["speech"].push_back(words_data(material.speech[i], material));
+  for (const std::size_t i : script.shown.screen_text) {
+    data["screen_text"].push_back(words_data(material.screen_text[i], material));
   }
+  for (const Line& line : script.lines) data["lines"].push_back(line_data(line, script.shown, material));
   for (const SolvedExample& example : script.examples) {
     Json solved = question_data(example.question);
     solved.update({{"answer", one_line(example.answer)}, {"notes", notes_data(example.notes)}});

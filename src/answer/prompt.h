@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "answer/material.h"
+#include "answer/lines.h"
 #include "base/files.h"
 #include "vidask/answer.h"
 
@@ -16,6 +16,7 @@ struct Shown {
   Picks captions;
   Picks speech;
   std::vector<Segment> notes;  // Summaries, or the lines that are to be summarised.
+  Picks screen_text;
 };
 
 // A solved question, as a prompt shows it.
@@ -38,6 +39,7 @@ struct Script {
   std::map<std::string, std::string> values;  // More for the template.
   std::span<const SolvedExample> examples;
   std::vector<models::Message> turns;  // The conversation after the first message.
+  std::vector<Line> lines;             // Of all tracks, to be shown as one timeline.
 };
 
 struct Prompt {

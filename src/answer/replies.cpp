@@ -77,26 +77,29 @@ ChatRequest answering_settings(const Desk& desk) {
   return letters;
 }
 
-Task<std::vector<double>> weigh_options(Desk& desk, const Script& script, std::size_t orders) {
+std::vector<ChatRequest> rotations(Desk& desk, const Script& script) {
   const std::size_t count = desk.question.options.size();
-  orders = std::min(orders, count);
-  const auto shift = [&](std::size_t order) { return order * count / orders; };
-
+  // What the model has said so far may name letters, so then they cannot move.
+  const std::size_t orders = script.turns.empty() ? std::min(option_orders(desk.options), count) : 1;
   std::vector<ChatRequest> requests;
   for (std::size_t order = 0; order < orders; ++order) {
     Question rotated = desk.question;
-    std::ranges::rotate(rotated.options, rotated.options.begin() + shift(order));
+    std::ranges::rotate(rotated.options, rotated.options.begin() + order * count / orders);
     requests.push_back(desk.request(script, rotated, answering_settings(desk)));
   }
-  const std::vector<Reply> replies = co_await desk.ask(std::move(requests));
+  return requests;
+}
 
-  std::vector<double> mean_logs(count);
+std::vector<double> mean_over_rotations(std::span<const Reply> replies) {
+  const std::size_t orders = replies.size();
+  const std::size_t count = replies.front().choice_log_probabilities.size();
+  std::vector<double> means(count);
   for (std::size_t order = 0; order < orders; ++order) {
     for (std::size_t letter = 0; letter < count; ++letter) {
-      mean_logs[(letter + shift(order)) % count] += replies[order].choice_log_probabilities.at(letter) / orders;
+      means[(letter + order * count / orders) % count] += replies[order].choice_log_probabilities.at(letter) / orders;
     }
   }
-  co_return mean_logs;
+  return means;
 }
 
 void take_likeliest(Desk& desk, std::vector<double> log_probabilities) {
@@ -128,9 +131,8 @@ void take_reply(Desk& desk, const Reply& reply) {
 
 Task<> conclude(Desk& desk, const Script& script) {
   if (weighs_options(desk)) {
-    // What the model has said so far may name letters, so then they cannot move.
-    const std::size_t orders = script.turns.empty() ? option_orders(desk.options) : 1;
-    take_likeliest(desk, co_await weigh_options(desk, script, orders));
+    const std::vector<Reply> replies = co_await desk.ask(rotations(desk, script));
+    take_likeliest(desk, mean_over_rotations(replies));
     co_return {};
   }
   ChatRequest settings = answering_settings(desk);

@@ -18,9 +18,11 @@ models::ChatRequest writing_settings(const Desk& desk, int max_tokens);
 // For the request that gives the answer. A model that weighs choices is held to the options' letters.
 models::ChatRequest answering_settings(const Desk& desk);
 
-// Each option's log-probability, from a model that weighs choices. It is the mean over up to `orders` rotations of the
-// options: small models favour some letters, and rotations share the prompt up to the options, so they cost little.
-Task<std::vector<double>> weigh_options(Desk& desk, const Script& script, std::size_t orders);
+// For a model that weighs choices, a request for each rotation of the options that AnswerOptions::option_orders asks
+// for. Small models favour some letters, and rotations share the prompt up to the options, so they cost little.
+std::vector<models::ChatRequest> rotations(Desk& desk, const Script& script);
+// Each option's mean log-probability over the replies to those.
+std::vector<double> mean_over_rotations(std::span<const models::Reply> replies);
 
 // Each of these sets the desk's answer: from scores like those above, from a reply, and by asking for one.
 void take_likeliest(Desk& desk, std::vector<double> log_probabilities);

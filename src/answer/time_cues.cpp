@@ -60,7 +60,7 @@ bool is_adjacent(const Words& words, int i) {
 }
 
 // The window that a phrase starting at word `i` names by the clock.
-std::optional<TimeSpan> clock_window(const Words& words, int i, double duration) {
+std::optional<TimeSpan> clock_window(const Words& words, int i, TimeSpan whole) {
   const int first = i + (words.is(i + 1, {"the", "about", "around", "time"}) ? 2 : 1);
   if (words.is(i, {"between", "from"})) {
     const std::optional<NamedTime> from = time_at(words, first, std::max(1.0, seconds_in_unit(words, first + 3)));
@@ -73,10 +73,10 @@ std::optional<TimeSpan> clock_window(const Words& words, int i, double duration)
   const std::optional<NamedTime> time = time_at(words, first);
   if (!time) return std::nullopt;
   const double t = time->seconds;
-  const double reach = is_adjacent(words, i) ? 2 * time_slack : duration;
+  const double reach = is_adjacent(words, i) ? 2 * time_slack : whole.end;
   if (words.is(i, {"at", "around", "near"})) return TimeSpan{std::max(0.0, t - time_slack), t + time_slack};
-  if (words.is(i, {"first", "opening"})) return TimeSpan{0, t};
-  if (words.is(i, {"last", "final", "closing"})) return TimeSpan{std::max(0.0, duration - t), duration};
+  if (words.is(i, {"first", "opening"})) return TimeSpan{whole.start, whole.start + t};
+  if (words.is(i, {"last", "final", "closing"})) return TimeSpan{std::max(whole.start, whole.end - t), whole.end};
   if (words.is(i, {"before", "until"})) return TimeSpan{std::max(0.0, t - reach), t};
   if (words.is(i, {"after", "from"})) return TimeSpan{t, t + reach};
   return std::nullopt;
@@ -90,20 +90,20 @@ bool is_part_of_video(const Words& words, int i) {
   return names_video(words, i - 1) || (has_article && (!words.is(i + 1, {"of"}) || names_video(words, i + 3)));
 }
 
-std::optional<TimeSpan> part_window(const Words& words, int i, double duration) {
+std::optional<TimeSpan> part_window(const Words& words, int i, TimeSpan whole) {
   const bool scene = words.is(i + 1, {"scene", "shot", "frame"});
-  const double length = duration * (words.is(i + 1, {"half"}) ? 0.5 : end_share);
+  const double length = whole.length() * (words.is(i + 1, {"half"}) ? 0.5 : end_share);
   if ((words.is(i, {"beginning", "start", "begin", "begins", "starts"}) && is_part_of_video(words, i)) ||
       (words.is(i, {"opening"}) && scene) || (words.is(i, {"first"}) && (scene || words.is(i + 1, {"half"})))) {
-    return TimeSpan{0, length};
+    return TimeSpan{whole.start, whole.start + length};
   }
   if ((words.is(i, {"end", "ends", "ending"}) && is_part_of_video(words, i)) ||
       (words.is(i, {"closing", "final", "last"}) && scene) ||
       (words.is(i, {"second", "last"}) && words.is(i + 1, {"half"}))) {
-    return TimeSpan{duration - length, duration};
+    return TimeSpan{whole.end - length, whole.end};
   }
   if (words.is(i, {"middle"}) && words.is(i + 1, {"of"}) && names_video(words, i + 3)) {
-    return TimeSpan{duration / 3, 2 * duration / 3};
+    return TimeSpan{whole.start + whole.length() / 3, whole.end - whole.length() / 3};
   }
   return std::nullopt;
 }
@@ -121,15 +121,15 @@ std::optional<Landmark> landmark_at(const Words& words, int i) {
 
 }  // namespace
 
-TimeCues read_time_cues(std::string_view question, double duration) {
+TimeCues read_time_cues(std::string_view question, double end, double start) {
   const Words words(question);
   TimeCues cues;
   bool early = false;
   bool late = false;
   int relations = 0;
   for (int i = 0; i < words.size(); ++i) {
-    std::optional<TimeSpan> window = clock_window(words, i, duration);
-    if (!window) window = part_window(words, i, duration);
+    std::optional<TimeSpan> window = clock_window(words, i, {start, end});
+    if (!window) window = part_window(words, i, {start, end});
     if (window) {
       // A question that names several places needs all of them.
       const TimeSpan other = cues.window.value_or(*window);
@@ -137,6 +137,7 @@ TimeCues read_time_cues(std::string_view question, double duration) {
     }
     early |= words.is(i, {"first", "earliest", "initially", "opening"}) && !window;
     late |= words.is(i, {"last", "final", "finally", "closing"}) && !window;
+    if ((early || late) && cues.leaning_word.empty()) cues.leaning_word = words[i + 1];
     if (words.is(i, {"before", "after"}) && ++relations == 1) cues.landmark = landmark_at(words, i);
   }
   // "Before or after" asks about both sides, and in "before the end" the window says it all.

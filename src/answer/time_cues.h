@@ -24,10 +24,12 @@ struct TimeCues {
 
   // From "at 1:30", "in the last 10 seconds" or "at the end". It may lie past the video's end.
   std::optional<TimeSpan> window;
-  Lean lean = Lean::none;  // From "the first car" or "the last visitor".
+  Lean lean = Lean::none;    // From "the first car" or "the last visitor".
+  std::string leaning_word;  // "car" or "visitor".
   std::optional<Landmark> landmark;
 };
 
-TimeCues read_time_cues(std::string_view question, double duration);
+// "The end" and "the first 5 seconds" are those of the stretch that is asked about; "1:30" is by the video's clock.
+TimeCues read_time_cues(std::string_view question, double end, double start = 0);
 
 }  // namespace vidask::answer

@@ -27,4 +27,9 @@ class Words {
   std::vector<std::string> words_;
 };
 
+// Whether a lower-case word, such as "the" or "video", says nothing of what is in one.
+bool is_filler(std::string_view word);
+// Of the other words and numbers, each once, without the endings of English plurals and verbs.
+std::vector<std::string> stems_of(std::string_view text);
+
 }  // namespace vidask::answer

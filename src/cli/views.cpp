@@ -14,6 +14,9 @@ std::string answer_text(const Answer& answer) {
     const std::string share = shares.empty() ? "" : std::format(" ({:.0f}%)", 100 * shares.at(*answer.choice));
     text = std::format("{:c}. {}{}\n", 'A' + *answer.choice, answer.text, share);
   }
+  if (answer.reading == Answer::Reading::not_shown && answer.choice) {
+    text = "The video does not seem to show this. The likeliest option is:\n" + text;
+  }
   if (answer.reading == Answer::Reading::unparsed) text = "The reply names none of the options: " + text;
   if (answer.reading == Answer::Reading::refused) text = "The model declined to answer: " + text;
   return text;

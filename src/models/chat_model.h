@@ -87,6 +87,8 @@ struct ChatRequest {
   std::vector<std::string> choices;
   bool weigh_images = false;
   bool wants_confidence = false;  // A service gives Reply::mean_log_probability only when asked.
+  // For a model that weighs choices: it gives this reply, up to max_tokens, and tells how likely it found it.
+  std::string forced_reply;
 };
 
 struct ChatJob {

@@ -16,8 +16,8 @@ using models::Reply;
 
 std::string key_of(const std::string& identity, const models::ChatRequest& request) {
   // Names every member, so that a new one cannot be left out.
-  const auto& [messages, video, subject, reply_prefix, max_tokens, sampling, choices, weigh_images, wants_confidence] =
-      request;
+  const auto& [messages, video, subject, reply_prefix, max_tokens, sampling, choices, weigh_images, wants_confidence,
+               forced_reply] = request;
   const auto& [temperature, top_p, seed] = sampling;
   Digest digest(Digest::Kind::sha256);
   const auto add = [&](char kind, std::string_view bytes) {
@@ -27,6 +27,7 @@ std::string key_of(const std::string& identity, const models::ChatRequest& reque
   add('m', identity);
   add('s', subject);
   add('p', reply_prefix);
+  if (!forced_reply.empty()) add('f', forced_reply);
   add('n', std::format("{} {} {} {} {} {}", max_tokens, temperature, top_p, seed, weigh_images, wants_confidence));
   for (const std::string& choice : choices) add('c', choice);
   if (video) {

@@ -9,23 +9,24 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-TEST_F(Answering, ShowsFramesInOrderThenSpeechThenTheQuestion) {
+TEST_F(Answering, ShowsFramesInOrderThenTextAndSpeechThenTheQuestion) {
+  show_text(3, "SALE");
   say(12, "Sit!");
   const Answer answer = ask({"Which animal is there?"});
-  EXPECT_THAT(
-      model.prompts.at(0),
-      testing::ContainsRegex("Frame from 00:05:<5>\nFrame from 00:15:<15>\nFrame from 00:25:<25>\n.*Sit!.*Which"));
+  EXPECT_THAT(model.prompts.at(0),
+              testing::ContainsRegex(
+                  "Frame from 00:05:<5>\nFrame from 00:15:<15>\nFrame from 00:25:<25>\n.*SALE.*Sit!.*Which"));
   EXPECT_EQ(answer.text, "A dog.");
   EXPECT_EQ(answer.choice, std::nullopt);
   EXPECT_THAT(answer.frames_shown, ElementsAre(5, 15, 25));
-  EXPECT_EQ(answer.evidence.at(0).start, 10);
+  EXPECT_EQ(answer.evidence.at(0).frame_time, 15);
 }
 
 TEST_F(Answering, TimesInAReplyAreNotEvidence) {
   model.replies = {{.text = "The dog, at 99:00."}};
   const std::vector<Evidence> evidence = ask({"When is the dog seen?"}).evidence;
   ASSERT_EQ(evidence.size(), 1);
-  EXPECT_EQ(evidence.front().end, 20);
+  EXPECT_EQ(evidence.front().frame_time, 15);
 }
 
 TEST_F(Answering, ANamedTimeNarrowsWhatIsShown) {
@@ -57,7 +58,7 @@ TEST_F(Answering, ALikingForOneLetterCancelsOut) {
   };
   const Question question{"Who?", {"cat", "dog", "bird"}};
   model.replies = {reply(0.6, 0.3, 0.1), reply(0.8, 0.1, 0.1), reply(0.6, 0.1, 0.3)};
-  const Answer answer = ask(question);
+  const Answer answer = ask(question, {.strategy = Strategy::frames});
   EXPECT_THAT(model.prompts, ElementsAre(HasSubstr("A. cat\nB. dog\nC. bird"), HasSubstr("A. dog\nB. bird\nC. cat"),
                                          HasSubstr("A. bird\nB. cat\nC. dog")));
   EXPECT_EQ(frames_fetched.size(), 3);
@@ -67,7 +68,7 @@ TEST_F(Answering, ALikingForOneLetterCancelsOut) {
   ASSERT_EQ(answer.option_probabilities.size(), 3);
   EXPECT_NEAR(answer.option_probabilities[0], answer.option_probabilities[2], 1e-6);
   EXPECT_NEAR(answer.option_probabilities[1], 1 - 2 * answer.option_probabilities[0], 1e-6);
-  EXPECT_EQ(ask(question, {.option_orders = 1}).choice, 0);
+  EXPECT_EQ(ask(question, {.strategy = Strategy::frames, .option_orders = 1}).choice, 0);
 }
 
 TEST_F(Answering, TheStandardStrategyShowsCaptionsAlone) {
@@ -95,7 +96,8 @@ TEST_F(Answering, SoundAloneIsEnough) {
 
 TEST_F(Answering, APromptPastTheContextIsRefusedBeforeAnyWork) {
   model.context = 150;
-  EXPECT_THAT([&] { ask({"Who?"}); }, fails_with(ErrorCode::limit, "--frames"));
+  EXPECT_THAT([&] { ask({"Who?"}); }, fails_with(ErrorCode::limit, "--context"));
+  EXPECT_THAT([&] { ask({"Who?"}, {.strategy = Strategy::frames}); }, fails_with(ErrorCode::limit, "--frames"));
   EXPECT_THAT([&] { ask({"Who?"}, {.strategy = Strategy::standard}); },
               fails_with(ErrorCode::limit, "--summary-words"));
   EXPECT_EQ(frames_fetched.size(), 0);

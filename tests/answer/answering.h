@@ -104,6 +104,10 @@ class Answering : public testing::Test {
     material.speech.push_back({{time, time + 1}, text, encoder.embed({{text}}).front()});
   }
 
+  void show_text(double time, const std::string& text, double seconds = 1) {
+    material.screen_text.push_back({{time, time + seconds}, text, encoder.embed({{text}}).front()});
+  }
+
   Models both_models() {
     return {model,
             [this]() -> models::TextEncoder& { return encoder; },

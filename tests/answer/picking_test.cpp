@@ -4,14 +4,14 @@
 #include <cmath>
 #include <random>
 
-#include "answer/evidence.h"
+#include "answer/question_forms.h"
 #include "support/support.h"
 
 namespace vidask::answer {
 namespace {
 
 using testing::ElementsAre;
-using testing::Field;
+using testing::IsEmpty;
 
 std::optional<TimeSpan> window_of(std::string_view question) { return read_time_cues(question, 200).window; }
 
@@ -36,6 +36,12 @@ TEST(TimeCues, ReadsPartsOfTheVideo) {
   EXPECT_EQ(window_of("Who is there at the very beginning of the video?"), (TimeSpan{0, 50}));
   EXPECT_EQ(window_of("Who wins in the second half?"), (TimeSpan{100, 200}));
   EXPECT_EQ(window_of("What differs between the start and the end?"), (TimeSpan{0, 200}));
+}
+
+TEST(TimeCues, PartsAreThoseOfTheRangeAndTheClockIsTheVideos) {
+  EXPECT_EQ(read_time_cues("Who is in the first 5 seconds?", 200, 100).window, (TimeSpan{100, 105}));
+  EXPECT_EQ(read_time_cues("Who is there at the end?", 200, 100).window, (TimeSpan{175, 200}));
+  EXPECT_EQ(read_time_cues("Who is there at 2:00?", 200, 100).window, (TimeSpan{118.5, 121.5}));
 }
 
 TEST(TimeCues, LeavesOtherUsesOfTheWordsAlone) {
@@ -102,105 +108,134 @@ TEST(TimeCues, AnyRunOfWordsGivesAnOrderedWindow) {
   }
 }
 
-models::Embedding direction(double angle) {
-  return {static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle))};
+// A caption for each second, and queries that match nothing until they are told to.
+class Picking : public testing::Test {
+ protected:
+  void make_video(int seconds, std::vector<Passage> speech = {}) {
+    material = {.duration = static_cast<double>(seconds), .speech = std::move(speech)};
+    for (int t = 0; t < seconds; ++t) material.captions.push_back({TimeSpan(t, t + 1), std::to_string(t), {}, t + 0.5});
+    lines = lines_of(material);
+  }
+
+  Matches matching(const Picks& places) const {
+    Matches matches(lines.size());
+    for (const std::size_t i : places) matches[i] = 1;
+    return matches;
+  }
+
+  Material material;
+  std::vector<Line> lines;
+};
+
+TEST_F(Picking, FindsWhatMatchesTheQuestionOrAnOption) {
+  make_video(1000);
+  EXPECT_THAT(pick_frames(lines, {{matching({123, 124, 125}), matching({777})}}, 2), ElementsAre(123, 777));
 }
 
-const models::Embedding on_topic = direction(0);
-const models::Embedding off_topic = direction(M_PI / 2);
-
-// A caption for each second, none of them on topic.
-Material plain_video(int seconds) {
-  Material material{.duration = static_cast<double>(seconds)};
-  for (int t = 0; t < seconds; ++t) material.captions.push_back({TimeSpan(t, t + 1), "caption", off_topic, t + 0.5});
-  return material;
+TEST_F(Picking, FindsTheFrameThatIsOnScreenDuringMatchingSpeech) {
+  make_video(1000, {{{600.2, 600.9}, "line"}, {{700, 701}, "other"}});
+  const Focus focus{{matching({601})}};
+  EXPECT_THAT(pick_frames(lines, focus, 1), ElementsAre(600));
+  EXPECT_THAT(pick_lines(lines, focus, 1, Evidence::Source::speech), ElementsAre(601));
 }
 
-TEST(Picking, FindsWhatMatchesTheQuestionOrAnOption) {
-  Material material = plain_video(1000);
-  material.captions[123].meaning = on_topic;
-  material.captions[777].meaning = direction(M_PI);
-  EXPECT_THAT(pick_frames(material, {{{on_topic}, {direction(M_PI)}}}, 4), testing::IsSupersetOf({123, 777}));
+TEST_F(Picking, FirstAndLastDecideBetweenEqualMatches) {
+  make_video(100);
+  const Matches matches = matching({20, 50, 80});
+  EXPECT_THAT(pick_frames(lines, {{matches}, {.lean = TimeCues::Lean::early}}, 1), ElementsAre(20));
+  EXPECT_THAT(pick_frames(lines, {{matches}, {.lean = TimeCues::Lean::late}}, 1), ElementsAre(80));
 }
 
-TEST(Picking, FindsTheFrameThatIsOnScreenDuringMatchingSpeech) {
-  Material material = plain_video(1000);
-  material.speech = {{{10, 11}, "other", off_topic}, {{600.2, 600.9}, "line", on_topic}};
-  EXPECT_THAT(pick_frames(material, {{{on_topic}}}, 1), ElementsAre(600));
-  EXPECT_THAT(pick_speech(material, {{{on_topic}}}, 1), ElementsAre(1));
+TEST_F(Picking, TheBestLineBringsItsNeighbours) {
+  make_video(1000);
+  EXPECT_THAT(pick_lines(lines, {{matching({400})}}, 12), testing::IsSupersetOf({399, 400, 401}));
 }
 
-TEST(Picking, FirstAndLastDecideBetweenEqualMatches) {
-  Material material = plain_video(100);
-  for (const int i : {20, 50, 80}) material.captions[i].meaning = on_topic;
-  EXPECT_THAT(pick_frames(material, {{{on_topic}}, {}, TimeCues::Lean::early}, 1), ElementsAre(20));
-  EXPECT_THAT(pick_frames(material, {{{on_topic}}, {}, TimeCues::Lean::late}, 1), ElementsAre(80));
+TEST_F(Picking, ALineThatIsRepeatedDoesNotCrowdOutTheNextBest) {
+  make_video(1000);
+  Matches matches = matching({900});
+  for (int i = 0; i < 500; ++i) std::tie(material.captions[i].text, matches[i]) = std::pair("again", 1.1F);
+  EXPECT_THAT(pick_lines(lines, {{matches}}, 16), testing::Contains(900));
 }
 
-TEST(Picking, AQueryCanAskForTheNeighbourOfItsMatch) {
-  Material material = plain_video(100);
-  material.captions[40].meaning = on_topic;
-  EXPECT_THAT(pick_frames(material, {{{on_topic, -1}}}, 1), ElementsAre(39));
-  EXPECT_THAT(pick_frames(material, {{{on_topic, 1}}}, 1), ElementsAre(41));
+TEST_F(Picking, AnEmptyWindowGivesTheNearestCaption) {
+  make_video(10);
+  const Focus focus{{matching({})}, {TimeSpan{20, 30}}};
+  EXPECT_THAT(pick_frames(lines, focus, 4), ElementsAre(9));
+  EXPECT_THAT(pick_lines(lines, focus, 4), ElementsAre(9));
 }
 
-TEST(Picking, AnEmptyWindowGivesTheNearestFrame) {
-  EXPECT_THAT(pick_frames(plain_video(10), {{{on_topic}}, TimeSpan{20, 30}}, 4), ElementsAre(9));
-}
-
-TEST(Picking, FillsItsCountInOrderInsideTheWindowWithNoLongGap) {
+TEST_F(Picking, FillsItsCountInOrderInsideTheWindowWithNoLongGap) {
   std::mt19937 random(2);
-  std::uniform_real_distribution<double> angle(0, 2 * M_PI);
   for (int round = 0; round < 300; ++round) {
     const int seconds = 1 + random() % 200;
-    Material material = plain_video(seconds);
-    for (Passage& caption : material.captions) caption.meaning = direction(angle(random));
+    make_video(seconds);
     const std::size_t first = random() % seconds;
     const std::size_t length = 1 + random() % (seconds - first);
-    const std::size_t count = 2 + random() % 30;
-    const Focus focus{{{direction(angle(random))}, {direction(angle(random))}}, TimeSpan(first, first + length)};
+    const std::size_t count = 4 + random() % 30;
+    Focus focus{{matching({}), matching({})}, {TimeSpan(first, first + length)}};
+    for (Matches& query : focus.queries) std::ranges::generate(query, [&] { return random() % 100 / 100.0F; });
 
-    const Picks picks = pick_frames(material, focus, count);
-    ASSERT_EQ(picks.size(), std::min(count, length));
-    EXPECT_GE(picks.front(), first);
-    EXPECT_LT(picks.back(), first + length);
-    for (std::size_t i = 1; i < picks.size(); ++i) {
-      ASSERT_LT(picks[i - 1], picks[i]);
-      EXPECT_LE(picks[i] - picks[i - 1], length / (count / 2) + 2);
+    for (const Picks& picks : {pick_frames(lines, focus, count), pick_lines(lines, focus, count)}) {
+      ASSERT_EQ(picks.size(), std::min(count, length));
+      EXPECT_GE(picks.front(), first);
+      EXPECT_LT(picks.back(), first + length);
+      for (std::size_t i = 1; i < picks.size(); ++i) {
+        ASSERT_LT(picks[i - 1], picks[i]);
+        EXPECT_LE(picks[i] - picks[i - 1], length / (count / 4) + 2);
+      }
     }
   }
 }
 
-TEST(Evidence, AttentionDecidesBetweenEqualCaptions) {
-  const std::vector<Evidence> evidence =
-      find_evidence(plain_video(10), {{2, 5, 8}}, {on_topic, on_topic, {2, 5, 8}, {0.3F, 0.5F, 0.2F}}, 2);
-  EXPECT_THAT(evidence, ElementsAre(Field(&Evidence::start, 5), Field(&Evidence::start, 2)));
-  EXPECT_EQ(evidence.front().source, Evidence::Source::frame);
-  EXPECT_EQ(evidence.front().frame_time, 5.5);
+TEST(Matching, ARareWordCountsInAnyFormAndACommonOneHardly) {
+  Material material;
+  for (int i = 0; i < 50; ++i) material.captions.push_back({TimeSpan(i, i + 1), "A man walks."});
+  material.screen_text = {{{7.5, 8}, "Zoë's 'prices': 4711"}};
+  const Matcher matcher(material, nullptr);
+  const Matches matches = matcher.match("Which price does the walking man pay?");
+  EXPECT_GT(matches[8], 10 * matches[7]);
+  EXPECT_GT(matches[7], 0);
+  EXPECT_THAT(matcher.naming("the 4711 of zoë"), ElementsAre(8));
+  EXPECT_THAT(matcher.naming("the man's price"), IsEmpty());
+  EXPECT_THAT(matcher.naming("the"), IsEmpty());
 }
 
-TEST(Evidence, AMomentThatBarelyTouchesTheNamedTimeLosesToOneInsideIt) {
-  const Material material = plain_video(10);
-  const auto starts_within = [&](TimeSpan window) {
-    std::vector<double> starts;
-    for (const Evidence& evidence :
-         find_evidence(material, {{4, 5}}, {on_topic, on_topic, {4, 5}, {0.6F, 0.4F}, window}, 2)) {
-      starts.push_back(evidence.start);
-    }
-    return starts;
-  };
-  EXPECT_THAT(starts_within({4, 6}), ElementsAre(4, 5));
-  EXPECT_THAT(starts_within({4.98, 6}), ElementsAre(5));
-  EXPECT_THAT(starts_within({5.2, 5.3}), ElementsAre(5));
+TEST(QuestionForms, YesOrNo) {
+  for (const Question& question : std::vector<Question>{
+           {"Is there a dog?"}, {"Can you see a dog?"}, {"Does it rain, yes or no?"}, {"A dog?", {"no.", " YES"}}}) {
+    EXPECT_TRUE(is_yes_or_no(question)) << question.text;
+  }
+  for (const Question& question : std::vector<Question>{{"Is the car red or blue?"},
+                                                        {"Can you describe the dog?"},
+                                                        {"Is there a dog, and what does it do?"},
+                                                        {"What is there?"},
+                                                        {"Is it?", {"Yes", "Yes"}},
+                                                        {"Is it?", {"Yes", "No", "Maybe"}}}) {
+    EXPECT_FALSE(is_yes_or_no(question)) << question.text;
+  }
 }
 
-TEST(Evidence, IsOnlyWhatWasShownAndNotFarBehindTheBest) {
-  Material material = plain_video(10);
-  material.captions[7].meaning = on_topic;
-  material.speech = {{{3, 4}, "line", direction(0.3)}};
-  const std::vector<Evidence> evidence = find_evidence(material, {{2, 5}, {0}}, {on_topic, on_topic}, 3);
-  ASSERT_THAT(evidence, ElementsAre(Field(&Evidence::text, "line")));
-  EXPECT_EQ(evidence.front().source, Evidence::Source::speech);
+TEST(QuestionForms, OnlyADenialOfTheMainClauseAsksForTheAbsent) {
+  for (const char* text : {"Which of these is never shown?", "What doesn't appear?", "All are seen EXCEPT:"}) {
+    EXPECT_TRUE(asks_for_the_absent({text, {"a", "b"}})) << text;
+  }
+  for (const char* text : {"Why does he not go?", "What is the man who is not smiling doing?", "Which is shown?"}) {
+    EXPECT_FALSE(asks_for_the_absent({text, {"a", "b"}})) << text;
+  }
+}
+
+TEST(QuestionForms, OptionsAreStepsOnlyWhenOrderIsAskedFor) {
+  EXPECT_THAT(steps_of_options({"What happens?", {"First rain, and then sun.", "Sun -> rain"}}),
+              ElementsAre(ElementsAre("rain", "sun"), ElementsAre("sun", "rain")));
+  EXPECT_EQ(steps_of_options({"In what order?", {"a, b", "c; d; e"}}).size(), 2);
+  EXPECT_THAT(steps_of_options({"Which colours?", {"red, green", "blue, white"}}), IsEmpty());
+  EXPECT_THAT(steps_of_options({"In what order?", {"a, b", ","}}), IsEmpty());
+}
+
+TEST(QuestionForms, ThingsPresumedAreThoseThatAFrameCouldShow) {
+  EXPECT_THAT(things_presumed({"What is the first old man holding near the well?"}), ElementsAre("old man", "well"));
+  EXPECT_THAT(things_presumed({"What is the mood of the opening scene of the video?"}), IsEmpty());
 }
 
 }  // namespace

@@ -34,6 +34,14 @@ Picks transcript_for(const Desk& desk, const Picks& captions) {
   return lines;
 }
 
+Picks speech_for(const Desk& desk, std::span<const Line> lines, const Focus& focus, const Picks& captions,
+                 std::size_t count) {
+  if (desk.options.transcript != AnswerOptions::Transcript::automatic) return transcript_for(desk, captions);
+  Shown shown;
+  show(shown, lines, pick_lines(lines, focus, count, Evidence::Source::speech));
+  return shown.speech;
+}
+
 Script bare_frames_script(Desk& desk) {
   desk.way_to_shorten = desk.options.fps > 0 ? "lower --fps" : "lower --frames";
   const Picks frames = all_of(desk.material.captions);
@@ -44,26 +52,24 @@ Script bare_frames_script(Desk& desk) {
 Task<> answer_from_frames(Desk& desk) {
   const AnswerOptions& options = desk.options;
   Script script{"answer_frames"};
-  std::optional<TimeSpan> window;
+  TimeCues cues;
   if (needs_of(options).bare_frames) {
     script = bare_frames_script(desk);
   } else {
     desk.way_to_shorten = "lower --frames or --speech-lines";
-    const Material& material = desk.material;
-    const Focus focus =
-        focus_of(desk.question.text, desk.meanings(), material, desk.models.encoder(), desk.models.observer);
-    window = focus.window;
+    const Matcher matcher(desk.material, desk.models.encoder);
+    const std::vector<Line>& lines = matcher.lines();
+    const Focus focus = focus_of(desk.question, matcher, desk.material, desk.models.observer);
+    cues = focus.cues;
     Shown& shown = script.shown;
-    shown.captions = pick_frames(material, focus, options.frames);
-    shown.speech = options.transcript == AnswerOptions::Transcript::automatic
-                       ? pick_speech(material, focus, options.speech_lines)
-                       : transcript_for(desk, shown.captions);
+    show(shown, lines, pick_frames(lines, focus, options.frames));
+    shown.speech = speech_for(desk, lines, focus, shown.captions, options.speech_lines);
     if (shown.captions.empty() && shown.speech.empty()) {
       fail(ErrorCode::bad_input, "there is nothing to answer from: no picture, and no speech to show");
     }
   }
   co_await reason(desk, script);
-  add_evidence(desk, script.shown, window);
+  add_evidence(desk, script.shown, cues);
   co_return {};
 }
 

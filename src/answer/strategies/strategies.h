@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "answer/desk.h"
+#include "answer/focus.h"
 
 namespace vidask::answer {
 
@@ -18,6 +19,9 @@ Task<> ground(Desk& desk);
 
 // The lines of speech that AnswerOptions::transcript asks for beside these captions' frames.
 Picks transcript_for(const Desk& desk, const Picks& captions);
+// The same, but by default the `count` lines that bear most on the question.
+Picks speech_for(const Desk& desk, std::span<const Line> lines, const Focus& focus, const Picks& captions,
+                 std::size_t count);
 // All of a material whose frames were chosen ahead of the question.
 Script bare_frames_script(Desk& desk);
 // The passages as lines of text, in order of time.

@@ -90,6 +90,7 @@ nn::Generation LocalChat::generation_for(ChatJob job) const {
   }
   if (request.reply_prefix.empty() && !format_.spaces_reply()) {
     for (std::string& choice : request.choices) choice.erase(0, choice.find_first_not_of(' '));
+    request.forced_reply.erase(0, request.forced_reply.find_first_not_of(' '));
   }
   if (!request.choices.empty()) request.max_tokens = 1;
 

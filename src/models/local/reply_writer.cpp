@@ -19,6 +19,7 @@ class ReplyWriter {
         images_(prompt.inserts),
         tokenizer_(tokenizer),
         end_tokens_(end_tokens),
+        forced_(tokenizer.encode(job_.request.forced_reply)),
         random_(job_.request.sampling.seed) {
     reply_.prompt_tokens = prompt.size();
     for (const std::string& choice : job_.request.choices) {
@@ -36,12 +37,14 @@ class ReplyWriter {
       return std::nullopt;
     }
     const Sampling& sampling = job_.request.sampling;
-    const int token = nn::sample_token(logits, sampling.temperature, sampling.top_p, random_);
+    const int token = forced_.empty() ? nn::sample_token(logits, sampling.temperature, sampling.top_p, random_)
+                                      : forced_[tokens_.size()];
     log_probability_ += logits[token] - kernels::log_sum_exp(logits);
     ++reply_.reply_tokens;
     if (std::ranges::count(end_tokens_, token) > 0) return std::nullopt;
     tokens_.push_back(token);
     if (job_.on_text) stream(settled_text());
+    if (tokens_.size() == forced_.size()) return std::nullopt;
     if (nn::ends_in_loop(tokens_)) {
       reply_.finish = Reply::Finish::loop;
     } else if (reply_.reply_tokens >= job_.request.max_tokens) {
@@ -97,6 +100,7 @@ class ReplyWriter {
   std::vector<nn::Prompt::Insert> images_;
   const nn::Tokenizer& tokenizer_;
   std::span<const int> end_tokens_;
+  std::vector<int> forced_;
   std::mt19937_64 random_;
   std::vector<int> choice_tokens_;
   std::vector<int> tokens_;

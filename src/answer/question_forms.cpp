@@ -1,0 +1,119 @@
+#include "answer/question_forms.h"
+
+#include <algorithm>
+
+#include "answer/words.h"
+#include "base/text.h"
+
+namespace vidask::answer {
+namespace {
+
+constexpr std::size_t most_steps = 8;
+constexpr std::size_t most_things = 2;
+
+bool has_any(const Words& words, std::initializer_list<std::string_view> any) {
+  return std::ranges::any_of(any, [&](std::string_view word) { return words.has(word); });
+}
+
+std::string bare(std::string_view option) { return lower_case(trimmed(option, " .\t\r\n")); }
+
+std::vector<std::string> steps_of(std::string_view option) {
+  const Words words(option);
+  std::vector<std::string> steps(1);
+  for (int i = 0; i < words.size(); ++i) {
+    std::string& step = steps.back();
+    if (words.is(i, {",", ";", ">", "then", "finally"})) {
+      if (!step.empty()) steps.emplace_back();
+    } else if (!words.is(i, {".", "-"}) && !(words[i] == "and" && words.is(i + 1, {"then", "finally"})) &&
+               !(step.empty() && words.is(i, {"and", "first", "next", "last"}))) {
+      step += (step.empty() ? "" : " ") + std::string(words[i]);
+    }
+  }
+  if (steps.back().empty()) steps.pop_back();
+  return steps;
+}
+
+// These name the video, its parts and what is said of it, which no frame could be asked for.
+bool is_about_the_video(const Words& words, int i) {
+  return words.is(
+      i, {"film",    "movie",   "trailer", "ad",        "advert",    "scene",    "shot",     "frame",   "screen",
+          "camera",  "start",   "end",     "ending",    "opening",   "name",     "title",    "genre",   "mood",
+          "tone",    "style",   "topic",   "theme",     "subject",   "story",    "plot",     "point",   "purpose",
+          "message", "reason",  "order",   "number",    "colour",    "color",    "setting",  "time",    "main",
+          "brand",   "product", "price",   "call",      "speaker",   "narrator", "voice",    "music",   "sound",
+          "text",    "credit",  "credits", "left",      "right",     "top",      "bottom",   "middle",  "background",
+          "one",     "same",    "most",    "beginning", "following", "sequence", "language", "audience"});
+}
+
+bool ends_thing(const Words& words, int i) {
+  return words[i].empty() || !is_letter(words[i][0]) || is_filler(words[i]) ||
+         words.is(i, {"like", "above", "below", "behind", "beside", "near", "into", "over", "through", "under", "out",
+                      "up", "off", "about"});
+}
+
+}  // namespace
+
+bool is_yes_or_no(const Question& question) {
+  if (question.options.size() == 2) {
+    const int yes = place_of_yes(question);
+    return bare(question.options[yes]) == "yes" && bare(question.options[1 - yes]) == "no";
+  }
+  const Words words(question.text);
+  const bool is_request = words[1] == "you" && !words.is(2, {"see", "hear", "spot", "notice"});
+  const bool has_choices = words.has("or") && !words.has("yes");
+  return question.options.empty() && !is_request && !has_choices && !has_any(words, {"what", "which", "why", "how"}) &&
+         words.is(0, {"is", "are", "was", "were", "do", "does", "did", "has", "have", "can", "could", "will"});
+}
+
+int place_of_yes(const Question& question) {
+  return !question.options.empty() && bare(question.options.back()) == "yes" ? 1 : 0;
+}
+
+bool asks_about_every_moment(const Question& question) {
+  return has_any(Words(question.text), {"always", "throughout", "whole", "entire", "mostly", "mainly"});
+}
+
+bool asks_for_the_absent(const Question& question) {
+  const Words words(question.text);
+  if (question.options.empty()) return false;
+  if (words.has("except")) return true;
+  if (!words.is(0, {"which", "what", "who"})) return false;
+  // In "What is the man who is not smiling doing?", the denial belongs to another clause.
+  for (int i = 1; i < words.size(); ++i) {
+    if (words.is(i, {"who", "that", "when", "while", "because", "after", "before", "if", "why", "say", "says"})) break;
+    if (words.is(i, {"not", "never"}) || words[i].ends_with("n't")) return true;
+  }
+  return false;
+}
+
+std::vector<std::vector<std::string>> steps_of_options(const Question& question) {
+  const bool asks_for_order = has_any(Words(question.text), {"order", "sequence"});
+  std::vector<std::vector<std::string>> options;
+  for (const std::string& option : question.options) {
+    const std::vector<std::string>& steps = options.emplace_back(steps_of(option));
+    if (steps.size() < 2 || steps.size() > most_steps) return {};
+    if (!asks_for_order && !std::ranges::is_permutation(steps, options.front())) return {};
+  }
+  return options;
+}
+
+std::vector<std::string> things_presumed(const Question& question) {
+  const Words words(question.text);
+  std::vector<std::string> things;
+  for (int i = 0; i < words.size() && things.size() < most_things; ++i) {
+    if (words[i] != "the") continue;
+    std::string thing;
+    for (int next = i + 1; !ends_thing(words, next) && (thing.empty() || !words[next].ends_with("ing")); ++next) {
+      if (is_about_the_video(words, next)) {
+        thing.clear();
+        break;
+      }
+      if (words.is(next, {"first", "second", "third", "fourth", "fifth", "next", "last", "final", "other"})) continue;
+      thing += (thing.empty() ? "" : " ") + std::string(words[next]);
+    }
+    if (!thing.empty()) things.push_back(std::move(thing));
+  }
+  return things;
+}
+
+}  // namespace vidask::answer
