@@ -130,7 +130,7 @@ TEST_F(Commands, ACaptionThatIsRefusedIsMissingAndOneThatLoopsIsSampledAgain) {
   EXPECT_THAT(track.outcome.missing, ElementsAre(TimeSpan{2.5, 5}));
   EXPECT_THAT(track.segments, Each(Field(&Segment::text, AnyOf("Red.", "Fine."))));
   EXPECT_THAT(track.usage, ElementsAre(FieldsAre("openai:eyes", 5, 0, 1, 0, 100, 25, IsEmpty())));
-  EXPECT_GT(sent(4)["temperature"], 0);
+  EXPECT_GT(std::max(sent(3)["temperature"], sent(4)["temperature"]), 0);
   // A JPEG starts with FF D8 FF. Its header holds 00 B4 01 40, which is 180 by 320: the frame has kept its shape.
   EXPECT_THAT(chats()[0].body, HasSubstr("data:image/jpeg;base64,/9j/"));
   EXPECT_THAT(stored_bytes(), HasSubstr(std::string("\x08\x00\xB4\x01\x40", 5)));

@@ -94,7 +94,7 @@ Kind kind_of(long status, const Complaint& complaint) {
 
 Fault fault_from(Kind kind, const std::string& message, const Complaint& complaint) {
   Fault fault(kind, message);
-  fault.parameter = complaint.parameter;
+  fault.parameter = std::make_shared<const std::string>(complaint.parameter);
   fault.wait = complaint.wait;
   return fault;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -31,7 +32,8 @@ struct Fault : Error {
   Fault(Kind its_kind, const std::string& message) : Error(ErrorCode::network, message), kind(its_kind) {}
 
   Kind kind;
-  std::string parameter;  // The field that the service blames.
+  // The field that the service blames. Shared, so that copying the exception cannot throw.
+  std::shared_ptr<const std::string> parameter = std::make_shared<const std::string>();
   std::optional<std::chrono::milliseconds> wait;
 };
 

@@ -1,6 +1,7 @@
 #include "models/remote/habits.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <format>
 
@@ -43,7 +44,7 @@ bool Habits::learn_from(const Fault& rejection, const Call& call, bool streamed)
   for (const Field& field : call.fields) {
     if (changed.contains(field.pointer) || (!field.other_name.empty() && !says_unknown(message))) continue;
     const std::string name = letters_of(name_in(field.pointer));
-    std::size_t place = name == letters_of(rejection.parameter) ? 0 : message.find(name);
+    std::size_t place = name == letters_of(*rejection.parameter) ? 0 : message.find(name);
     // A model that takes only one of top-p and the temperature keeps the temperature.
     if (name == "topp" && place != std::string::npos && message.find("both") != std::string::npos) place = 0;
     if (place >= earliest) continue;
@@ -51,7 +52,7 @@ bool Habits::learn_from(const Fault& rejection, const Call& call, bool streamed)
     blamed = &field;
   }
   if (blamed != nullptr) return changed.emplace(blamed->pointer, blamed->other_name).second;
-  if (!streamed || rejection.parameter != "stream") return false;
+  if (!streamed || *rejection.parameter != "stream") return false;
   cannot_stream = true;
   return true;
 }

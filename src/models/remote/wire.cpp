@@ -13,13 +13,21 @@ Json parse_or_null(std::string_view text) {
 
 const Json& at(const Json& value, std::string_view path) {
   static const Json nothing;
-  if (path.empty()) return value;
-  const std::string_view step = path.substr(0, path.find('/'));
-  path.remove_prefix(std::min(step.size() + 1, path.size()));
-  if (const auto member = value.find(step); member != value.end()) return at(*member, path);
-  std::size_t place = SIZE_MAX;
-  std::from_chars(step.begin(), step.end(), place);
-  return value.is_array() && place < value.size() ? at(value[place], path) : nothing;
+  const Json* reached = &value;
+  while (!path.empty()) {
+    const std::string_view step = path.substr(0, path.find('/'));
+    path.remove_prefix(std::min(step.size() + 1, path.size()));
+    std::size_t place = SIZE_MAX;
+    std::from_chars(step.begin(), step.end(), place);
+    if (const auto member = reached->find(step); member != reached->end()) {
+      reached = &*member;
+    } else if (reached->is_array() && place < reached->size()) {
+      reached = &(*reached)[place];
+    } else {
+      return nothing;
+    }
+  }
+  return *reached;
 }
 
 const Json& array_at(const Json& value, std::string_view path) {
