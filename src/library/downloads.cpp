@@ -12,15 +12,15 @@ namespace vidask::library {
 namespace {
 
 std::vector<std::string> command(const std::string& url, const fs::path& folder) {
+  const char* progress =
+      "progress %(progress.downloaded_bytes)s %(progress.total_bytes,progress.total_bytes_estimate)s";
   return {"yt-dlp",
           // A configuration could keep only the sound, rename the file or run other programs.
           "--ignore-config", "--no-playlist", "--playlist-items=1", "--match-filters=!is_live",
           // A video with a piece missing would have wrong times.
           "--abort-on-unavailable-fragments", "--format-sort=res:1080", "--paths=home:" + folder.string(),
           "--output=%(title).150B.%(ext)s", "--color=never", "--no-simulate", "--progress", "--newline",
-          "--progress-template=progress %(progress.downloaded_bytes)s "
-          "%(progress.total_bytes,progress.total_bytes_estimate)s",
-          "--print=after_move:saved %(playlist_count)s", "--", url};
+          "--progress-template", progress, "--print=after_move:saved %(playlist_count)s", "--", url};
 }
 
 // Follows what command() prints.

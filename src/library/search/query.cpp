@@ -42,7 +42,7 @@ std::vector<Character> characters_of(std::string_view text) {
     const std::size_t size = std::max<utf8proc_ssize_t>(read, 1);
     const char category = read < 0 ? 'C' : utf8proc_category_string(code)[0];
     if (category == 'M' && !characters.empty() && characters.back().kind != other) {
-      characters.back().bytes = {characters.back().bytes.data(), text.data() + size};
+      characters.back().bytes = {characters.back().bytes.data(), characters.back().bytes.size() + size};
     } else {
       const bool in_word = category == 'L' || category == 'N';
       characters.push_back({text.substr(0, size), !in_word ? other : is_unspaced(code) ? unspaced : letter});
