@@ -60,6 +60,10 @@ class Driver:
         """The machine's 8-bit operations_per_second, and the bytes_per_second that it reads from memory."""
         return self._exchange({"limits": True})
 
+    def peak_megabytes(self) -> int:
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        return int(status.split("VmHWM:")[1].split()[0]) // 1024
+
     def _exchange(self, request: dict[str, Any]) -> dict[str, Any]:
         assert self._process.stdin and self._process.stdout
         print(json.dumps(request), file=self._process.stdin, flush=True)

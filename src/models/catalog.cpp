@@ -52,6 +52,16 @@ std::string folder_identity(const fs::path& folder) {
   return "folder-" + fingerprint(description);
 }
 
+// A folder's earlier identities can never come back.
+void forget_earlier_versions(const UsedModel& current) {
+  for (const UsedModel& model : used_models()) {
+    if (model.name != current.name || model.identity == current.identity) continue;
+    std::error_code stays;
+    fs::remove_all(packed_folder(model.identity), stays);
+    if (!stays) forget(model);
+  }
+}
+
 std::optional<fs::path> find_on_hub(const ModelSource& source, const std::string& file_name, const Observer& observer) {
   net::HubFile file{source.repository, source.revision, file_name};
   if (const Preset* preset = source.preset) {
@@ -92,6 +102,7 @@ Checkpoint open_checkpoint(const std::string& name, const Observer& observer) {
   if (source.repository.empty()) {
     check_folder(name, source.folder);
     checkpoint.identity_ = folder_identity(source.folder);
+    forget_earlier_versions({listed_name, checkpoint.identity_});
     checkpoint.find_ = [folder = source.folder](const std::string& file_name) {
       std::error_code absent;
       return fs::is_regular_file(folder / file_name, absent) ? std::optional(folder / file_name) : std::nullopt;

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "formats/json.h"
+#include "kernels/cpu.h"
 #include "nn/generator.h"
 #include "nn/sampling.h"
 #include "random_matrix.h"
@@ -161,6 +162,58 @@ TEST_F(TinyDecoder, PacksOnceAndAgainWhenThePackedFileIsDamaged) {
   EXPECT_EQ(packings, 2);
   EXPECT_EQ(alone({{1, 2, 3}}), first);
   EXPECT_FALSE(fs::exists(folder / "packed/left-by-a-kill.tmp"));
+}
+
+TEST_F(TinyDecoder, PackingRemovesWhatOtherVersionsPacked) {
+  load(Precision::full);
+  const std::vector<fs::path> kept = files_under(folder / "packed");
+  const std::string& library = kernels::instructions().library;
+  const std::vector stale{folder / "packed/fast-onednn-1.0.0-isa-e7-v3.bin",
+                          folder / ("packed/fast-" + library + "-isa-e7-v1.bin")};
+  for (const fs::path& path : stale) replace_file(path, "x");
+  load(Precision::fast);
+  EXPECT_THAT(files_under(folder / "packed"),
+              testing::AllOf(testing::IsSupersetOf(kept), testing::SizeIs(kept.size() + 1)));
+}
+
+struct Load {
+  int steps = 0;
+  int most_in_flight = 0;
+};
+
+// Each prompt is 3,000 tokens that depend on its entry in `subjects`, then one of its own. It runs for 20 tokens.
+Load load_of(const Decoder& decoder, ThreadPool& pool, const std::vector<int>& subjects, int most_tokens) {
+  Load load;
+  int sent = 0;
+  int in_flight = 0;
+  const auto next = [&]() -> std::optional<Generation> {
+    if (sent == std::ssize(subjects)) return std::nullopt;
+    Prompt prompt{std::vector(3000, subjects[sent])};
+    prompt.tokens.push_back(sent++);
+    load.most_in_flight = std::max(load.most_in_flight, ++in_flight);
+    return Generation{.prompt = prompt,
+                      .choose = [left = 20](auto) mutable { return --left > 0 ? std::optional(1) : std::nullopt; },
+                      .on_end = [&](auto) { --in_flight; },
+                      .most_tokens = most_tokens};
+  };
+  Generator(decoder, pool, 48).run(next, [&] { ++load.steps; });
+  return load;
+}
+
+TEST_F(TinyDecoder, ALongStartIsReadOnceForAllThatAreInFlight) {
+  load(Precision::fast);
+  std::vector<int> subjects;
+  for (int i = 0; i < 48; ++i) subjects.push_back(i % 2);
+  // Reading each prompt would take two steps.
+  EXPECT_LE(load_of(decoder, pool, subjects, 20).steps, 5 + 20);
+}
+
+TEST_F(TinyDecoder, PromptsWaitWhenTheirMemoryCouldPassAGigabyte) {
+  load(Precision::fast);
+  const int half = static_cast<int>((std::size_t{1} << 29) / decoder.transformer.bytes_per_position());
+  EXPECT_EQ(load_of(decoder, pool, {1, 1, 1, 1, 1}, half).most_in_flight, 2);
+  // Their common start counts once.
+  EXPECT_EQ(load_of(decoder, pool, {1, 1, 1, 1, 1}, half - 2000).most_in_flight, 3);
 }
 
 TEST_F(TinyDecoder, AWrongOrDamagedCheckpointGetsAClearError) {

@@ -67,7 +67,9 @@ TEST_F(Catalog, AFoldersIdentityFollowsItsFiles) {
   std::this_thread::sleep_for(std::chrono::milliseconds(30));
   replace_file(model / "model.safetensors", std::string(weights().size(), 'x'));
   fs::last_write_time(model / "model.safetensors", modified);
+  replace_file(models::packed_folder(identity) / "weights", "12345");
   EXPECT_NE(open(model).identity(), identity);
+  EXPECT_FALSE(fs::exists(models::packed_folder(identity)));
 }
 
 TEST_F(Catalog, RemovingAFolderModelTakesOnlyItsPackedWeights) {

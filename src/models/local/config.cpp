@@ -47,10 +47,6 @@ std::vector<int> Config::token_ids(const std::string& key) const {
   return ids;
 }
 
-std::vector<std::string> Config::texts(const std::string& key) const {
-  return get<std::vector<std::string>>(key, std::vector<std::string>());
-}
-
 bool Config::flag(const std::string& key, bool fallback) const { return get<bool>(key, fallback); }
 
 std::string Config::text(const std::string& key, const std::string& fallback) const {

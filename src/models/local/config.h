@@ -28,8 +28,6 @@ class Config {
   std::vector<float> numbers(const std::string& key) const;
   // One id or a list of them; empty when absent.
   std::vector<int> token_ids(const std::string& key) const;
-  // Empty when absent.
-  std::vector<std::string> texts(const std::string& key) const;
   bool flag(const std::string& key, bool fallback) const;
   std::string text(const std::string& key, const std::string& fallback) const;
   kernels::Activation activation(const std::string& key, const std::string& fallback) const;

@@ -2,18 +2,9 @@
 
 #include <algorithm>
 
+#include "models/local/vision_transformer.h"
+
 namespace vidask::models {
-namespace {
-
-const nn::TransformerNames names{
-    .prefix = "model.vision_model.encoder.layers.",
-    .attention = {"layer_norm1", "self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj", "self_attn.out_proj"},
-    .feed_norm = "layer_norm2",
-    .up = "mlp.fc1",
-    .down = "mlp.fc2",
-    .final_norm = "model.vision_model.post_layernorm"};
-
-}  // namespace
 
 Siglip::Siglip(nn::Weights& weights, const LocalModel& model, int token_width) {
   const Config config = model.config.section("vision_config");
@@ -30,7 +21,7 @@ Siglip::Siglip(nn::Weights& weights, const LocalModel& model, int token_width) {
   const int grid = patches_.grid();
   model.config.require(grid % merge_ == 0, "scale_factor");
   positions_ = weights.table("model.vision_model.embeddings.position_embedding.weight", grid * grid, shape.width);
-  transformer_ = {weights, shape, names};
+  transformer_ = {weights, shape, clip_names("model.vision_model.")};
   connector_ = weights.linear({merge_ * merge_ * shape.width, token_width, weights.precision()},
                               {{"model.connector.modality_projection.proj", token_width}});
 }

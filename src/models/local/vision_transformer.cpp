@@ -58,6 +58,16 @@ class VisionTransformer final : public FrameEncoder {
 
 }  // namespace
 
+nn::TransformerNames clip_names(const std::string& prefix) {
+  return {
+      .prefix = prefix + "encoder.layers.",
+      .attention = {"layer_norm1", "self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj", "self_attn.out_proj"},
+      .feed_norm = "layer_norm2",
+      .up = "mlp.fc1",
+      .down = "mlp.fc2",
+      .final_norm = prefix + "post_layernorm"};
+}
+
 std::unique_ptr<FrameEncoder> load_vision_transformer(const LocalModel& model, const ReadVisionLayers& read) {
   return std::make_unique<VisionTransformer>(model, read);
 }

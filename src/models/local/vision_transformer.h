@@ -20,6 +20,9 @@ struct VisionLayers {
   std::optional<kernels::Linear> projection;
 };
 
+// The names that CLIP and SigLIP share.
+nn::TransformerNames clip_names(const std::string& prefix);
+
 // `processor` is preprocessor_config.json, and `side` is that of the square which it cuts out.
 using ReadVisionLayers = std::function<VisionLayers(nn::Weights& weights, const Config& processor, int side)>;
 
