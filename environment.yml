@@ -23,6 +23,7 @@ dependencies:
   - libiconv=1.18
   - pcre2=10.47
   - libutf8proc=2.11.3
+  - tesseract=5.5.3
   - libsqlite=3.54.1
   - inja=3.5.0
   - cli11=2.7.2

@@ -67,6 +67,7 @@ class Engine {
   TrackResult captions(const Path& video, const Settings& settings = {}, const Observer& observer = {});
   std::vector<TrackResult> captions_of_all(const std::vector<Path>& paths, const Settings& settings = {},
                                            const Observer& observer = {});
+  TrackResult screen_text(const Path& video, const Settings& settings = {}, const Observer& observer = {});
   TrackResult transcribe(const Path& video, const Settings& settings = {}, const Observer& observer = {});
   TrackResult shots(const Path& video, const Observer& observer = {});
 

@@ -80,6 +80,7 @@ OptionTable caption_options(Settings& settings);
 // For a command that reports its usage.
 OptionTable dry_run_options(Settings& settings);
 OptionTable speech_options(Settings& settings);
+OptionTable screen_text_options(Settings& settings);
 // Captions, speech and their search.
 OptionTable index_options(Settings& settings);
 // Those of indexing too.

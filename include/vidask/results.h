@@ -51,13 +51,14 @@ struct IndexedVideo {
   double duration = 0;
   int captions = 0;
   int speech_segments = 0;
+  int screen_texts = 0;
   Skipped unseen;
   StageTimes timings;
   Usage usage;
   bool is_dry_run = false;
 };
 
-// Captions, speech or shots.
+// Captions, speech, on-screen text or shots.
 struct TrackResult {
   Outcome outcome;
   std::vector<Segment> segments;

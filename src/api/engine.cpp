@@ -12,6 +12,7 @@
 #include "timeline/fail_alone.h"
 #include "timeline/index.h"
 #include "timeline/shots.h"
+#include "timeline/tracks.h"
 
 namespace vidask {
 namespace {
@@ -19,7 +20,11 @@ namespace {
 IndexedVideo finish_index(const timeline::Context& context, const timeline::IndexResult& result,
                           api::IndexMarks& marks) {
   IndexedVideo video{result.error ? failure(result.path, result.error->what()) : outcome_of(result.path, result.flaws),
-                     result.duration, result.captions, result.speech_segments, skipped_of(result.unseen)};
+                     result.duration,
+                     result.captions,
+                     result.speech_segments,
+                     result.screen_texts,
+                     skipped_of(result.unseen)};
   video.usage = result.usage;
   video.is_dry_run = context.settings.services.dry_run;
   const Stopwatch text_watch;
@@ -40,6 +45,7 @@ IndexedVideo finish_index(const timeline::Context& context, const timeline::Inde
                    {"encode_images", spent.encode_images},
                    {"write_captions", spent.write_captions},
                    {"speech", spent.speech},
+                   {"screen_text", spent.screen_text},
                    {"text_vectors", text_seconds},
                    {"total", spent.total() + text_seconds}};
   return video;
@@ -80,6 +86,18 @@ TrackResult Engine::transcribe(const Path& video, const Settings& settings, cons
   const timeline::Context context = state_->context(settings, observer);
   const timeline::Speech speech = speech_of(context, open_video(context, video));
   return {outcome_of(video, speech.flaws), speech.segments, source_name(speech.source), speech.origin, speech.language};
+}
+
+TrackResult Engine::screen_text(const Path& video, const Settings& settings, const Observer& observer) {
+  const timeline::Context context = state_->context(settings, observer);
+  const timeline::Video opened = open_video(context, video);
+  require_picture(opened);
+  start_counting(context);
+  const timeline::ScreenText text = screen_text_of(context, opened);
+  return {.outcome = outcome_of(video, text.flaws),
+          .segments = text.segments,
+          .usage = context.models.usage(),
+          .is_dry_run = settings.services.dry_run};
 }
 
 TrackResult Engine::shots(const Path& video, const Observer& observer) {

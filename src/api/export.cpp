@@ -38,6 +38,7 @@ Json json_of(const IndexedVideo& video) {
                                       {"captions", video.captions},
                                       {"usage", json_of(video.usage)},
                                       {"speech_segments", video.speech_segments},
+                                      {"screen_texts", video.screen_texts},
                                       {"unseen", json_of(video.unseen)},
                                       {"timings", json_of_timings(video.timings)}});
 }

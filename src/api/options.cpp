@@ -101,9 +101,17 @@ OptionTable caption_options(Settings& settings) {
 
 OptionTable speech_options(Settings& settings) { return range_options(settings) + sound_options(settings); }
 
+OptionTable screen_text_options(Settings& settings) {
+  return range_options(settings) +
+         OptionTable{
+             chat_model("captioner", "The model that reads logos and other lettering", settings.models.captioner)} +
+         service_options(settings.services);
+}
+
 OptionTable index_options(Settings& settings) {
   return caption_options(settings) + sound_options(settings) +
-         OptionTable{text("text-encoder", "The model that matches questions to text", settings.models.text_encoder)};
+         OptionTable{flag("screen-text", "Read the words that are shown in the picture", settings.screen_text),
+                     text("text-encoder", "The model that matches questions to text", settings.models.text_encoder)};
 }
 
 OptionTable frame_options(FrameOptions& options) {

@@ -4,6 +4,14 @@
 
 namespace vidask::timeline {
 
+ImageFit image_fit_of(const Context& context, const std::string& model) {
+  if (const auto fit = context.models.get<models::ChatModel>(model, context.observer).image_fit()) return *fit;
+  const bool captions = model == context.settings.models.captioner;
+  throw ModelUnavailable(
+      Error(ErrorCode::usage, model + " reads only text, and cannot see frames" +
+                                  (captions ? ". Name it with --llm, so that another model writes the captions" : "")));
+}
+
 ImageCache::ImageCache(const Context& context, const Video& video, std::string model)
     : context_(context),
       model_(std::move(model)),
@@ -20,11 +28,7 @@ models::EncodedImage ImageCache::find(double time) const {
 }
 
 std::vector<Image> ImageCache::fit(std::span<const media::Frame> frames) {
-  if (!converter_) {
-    const std::optional<ImageFit> image_fit = model().image_fit();
-    if (!image_fit) throw ModelUnavailable(Error(ErrorCode::usage, model_ + " reads only text, and cannot see frames"));
-    converter_.emplace(*image_fit, context_.models.pool());
-  }
+  if (!converter_) converter_.emplace(image_fit_of(context_, model_), context_.models.pool());
   return converter_->convert(frames);
 }
 

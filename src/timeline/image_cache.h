@@ -10,6 +10,9 @@
 
 namespace vidask::timeline {
 
+// Loads the chat model. Throws ModelUnavailable if it reads only text.
+ImageFit image_fit_of(const Context& context, const std::string& model);
+
 // One video's frames as one chat model keeps them.
 class ImageCache {
  public:

@@ -16,6 +16,8 @@ Timeline complete(const Context& context, VideoJob& job) {
   const Stopwatch watch;
   timeline.speech = speech_or_flaw(context, timeline.video, job.portion->range);
   job.timings.speech = watch.seconds();
+  timeline.screen_text = screen_text_of(context, timeline.video, job.portion->range);
+  job.timings.screen_text = watch.seconds() - job.timings.speech;
   return timeline;
 }
 
@@ -25,8 +27,11 @@ IndexResult result_of(const Context& context, VideoJob& job) {
     Timeline timeline = complete(context, job);
     result.captions = static_cast<int>(timeline.captions.moments.size());
     result.speech_segments = static_cast<int>(timeline.speech.segments.size());
+    result.screen_texts = static_cast<int>(timeline.screen_text.segments.size());
     result.unseen = std::move(timeline.captions.unseen);
     result.flaws = std::move(timeline.captions.flaws);
+    // Damage to the picture is told once.
+    if (!result.flaws.any()) result.flaws = timeline.screen_text.flaws;
     result.flaws.add(timeline.speech.flaws);
   });
   using enum IndexResult::Status;

@@ -18,8 +18,9 @@ struct Timings {
   double encode_images = 0;   // The captioner's vision encoder.
   double write_captions = 0;  // Its language model: this video's share, by its number of captions.
   double speech = 0;
+  double screen_text = 0;
 
-  double total() const { return open + decode + frame_vectors + encode_images + write_captions + speech; }
+  double total() const { return open + decode + frame_vectors + encode_images + write_captions + speech + screen_text; }
 };
 
 struct IndexResult {
@@ -32,6 +33,7 @@ struct IndexResult {
   double duration = 0;
   int captions = 0;
   int speech_segments = 0;
+  int screen_texts = 0;
   Unseen unseen;
   Timings timings;
   Usage usage;

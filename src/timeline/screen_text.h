@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "timeline/video.h"
+#include "timeline/range.h"
 
 namespace vidask::timeline {
 
@@ -15,5 +15,7 @@ struct ScreenText {
 
 // Empty for a file with no picture, and when the settings turn the track off.
 ScreenText screen_text_of(const Context& context, const Video& video);
+// In `range`, whatever the settings' own.
+ScreenText screen_text_of(const Context& context, const Video& video, const Range& range);
 
 }  // namespace vidask::timeline

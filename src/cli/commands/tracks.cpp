@@ -99,6 +99,19 @@ void add_transcribe(Command& program) {
   };
 }
 
+void add_text(Command& program) {
+  Command& command = add_track(program, "text", "Read the titles, slides and other words on screen",
+                               "  vidask text lecture.mp4 --format csv > slides.csv");
+  const auto& video = command.video();
+  auto& settings = command.options(screen_text_options);
+  command.add_options(dry_run_options(settings));
+  command.action = [&](Session& session) {
+    const TrackResult text = session.engine.screen_text(video, settings, session.observer);
+    if (text.segments.empty() && !text.is_dry_run) session.console.say("no text was found in " + video.string());
+    return session.report(text, to_text);
+  };
+}
+
 void add_shots(Command& program) {
   Command& command = add_track(program, "shots", "List the shots between cuts", "  vidask shots ad.mp4 --json");
   const auto& video = command.video();
@@ -113,6 +126,7 @@ void add_track_commands(Command& program) {
   add_index(program);
   add_captions(program);
   add_transcribe(program);
+  add_text(program);
   add_shots(program);
 }
 

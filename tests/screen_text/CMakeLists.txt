@@ -1,0 +1,1 @@
+vidask_tests(screen_text vidask_timeline media_fixtures)
