@@ -1,24 +1,13 @@
 // Anthropic's Messages API.
 
-#include "formats/base64.h"
 #include "models/remote/fault.h"
 #include "models/remote/provider.h"
 
 namespace vidask::models::remote {
 namespace {
 
-Json content_of(const Message& message) {
-  Json content = Json::array();
-  for (const PromptPart& part : joined_parts(message)) {
-    if (const auto* text = std::get_if<std::string>(&part)) {
-      content.push_back({{"type", "text"}, {"text", *text}});
-    } else {
-      const std::string data = base64(*std::get<EncodedImage>(part));
-      content.push_back(
-          {{"type", "image"}, {"source", {{"type", "base64"}, {"media_type", "image/jpeg"}, {"data", data}}}});
-    }
-  }
-  return content;
+Json picture_part(const std::string& data) {
+  return {{"type", "image"}, {"source", {{"type", "base64"}, {"media_type", "image/jpeg"}, {"data", data}}}};
 }
 
 void read_usage(const Json& usage, Draft& draft) {
@@ -63,7 +52,8 @@ class Anthropic : public Provider {
     if (const std::string system = system_text(order.request); !system.empty()) call.body["system"] = system;
     for (const Message& message : order.request.messages) {
       if (message.role == Message::Role::system) continue;
-      call.body["messages"].push_back({{"role", role_name(message.role)}, {"content", content_of(message)}});
+      call.body["messages"].push_back(
+          {{"role", role_name(message.role)}, {"content", list_parts(message, {{"type", "text"}}, picture_part)}});
     }
     add_sampling(call, "", order.request.sampling, "top_p", nullptr);
     if (order.streams) call.body["stream"] = true;

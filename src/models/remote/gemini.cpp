@@ -2,7 +2,6 @@
 
 #include <format>
 
-#include "formats/base64.h"
 #include "models/remote/fault.h"
 #include "models/remote/gemini_files.h"
 #include "models/remote/provider.h"
@@ -10,15 +9,7 @@
 namespace vidask::models::remote {
 namespace {
 
-void append_parts(Json& parts, const Message& message) {
-  for (const PromptPart& part : joined_parts(message)) {
-    if (const auto* text = std::get_if<std::string>(&part)) {
-      parts.push_back({{"text", *text}});
-    } else {
-      parts.push_back({{"inlineData", {{"mimeType", "image/jpeg"}, {"data", base64(*std::get<EncodedImage>(part))}}}});
-    }
-  }
-}
+Json picture_part(const std::string& data) { return {{"inlineData", {{"mimeType", "image/jpeg"}, {"data", data}}}}; }
 
 class Gemini : public Provider {
  public:
@@ -52,12 +43,11 @@ class Gemini : public Provider {
     for (const Message& message : order.request.messages) {
       if (message.role == Message::Role::system) continue;
       const bool is_users = message.role == Message::Role::user;
-      Json parts = Json::array();
+      Json parts = list_parts(message, {}, picture_part);
       if (is_users && video) {
-        parts.push_back(video_part(*video, link));
+        parts.insert(parts.begin(), video_part(*video, link));
         video.reset();
       }
-      append_parts(parts, message);
       call.body["contents"].push_back({{"role", is_users ? "user" : "model"}, {"parts", std::move(parts)}});
     }
     add_sampling(call, "/generationConfig", order.request.sampling, "topP", "seed");

@@ -2,23 +2,18 @@
 
 #include <algorithm>
 
-#include "formats/base64.h"
 #include "models/remote/fault.h"
 #include "models/remote/provider.h"
 
 namespace vidask::models::remote {
 namespace {
 
+Json picture_part(const std::string& data) {
+  return {{"type", "image_url"}, {"image_url", {{"url", "data:image/jpeg;base64," + data}}}};
+}
+
 Json content_of(const Message& message) {
-  Json content = Json::array();
-  for (const PromptPart& part : joined_parts(message)) {
-    if (const auto* text = std::get_if<std::string>(&part)) {
-      content.push_back({{"type", "text"}, {"text", *text}});
-    } else {
-      const std::string url = "data:image/jpeg;base64," + base64(*std::get<EncodedImage>(part));
-      content.push_back({{"type", "image_url"}, {"image_url", {{"url", url}}}});
-    }
-  }
+  const Json content = list_parts(message, {{"type", "text"}}, picture_part);
   // Not every server takes a list where there is only text.
   return content.size() <= 1 && at(content, "0/image_url").is_null() ? Json(text_at(content, "0/text")) : content;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "formats/base64.h"
 
 namespace vidask::models::remote {
 
@@ -33,6 +34,16 @@ std::vector<PromptPart> joined_parts(const Message& message) {
     }
   }
   return parts;
+}
+
+Json list_parts(const Message& message, Json text_part, Json (&picture_part)(const std::string&)) {
+  Json list = Json::array();
+  for (const PromptPart& part : joined_parts(message)) {
+    const auto* text = std::get_if<std::string>(&part);
+    if (text != nullptr) text_part["text"] = *text;
+    list.push_back(text != nullptr ? text_part : picture_part(base64(*std::get<EncodedImage>(part))));
+  }
+  return list;
 }
 
 std::string system_text(const ChatRequest& request) {

@@ -80,6 +80,8 @@ inline constexpr double fewest_large_parameters = 1e9;
 
 // The message's parts, with neighbouring texts joined and blank ones left out, which some services reject.
 std::vector<PromptPart> joined_parts(const Message& message);
+// Those parts as a list: a text is `text_part` with a member "text", and a picture is made from its JPEG in base64.
+Json list_parts(const Message& message, Json text_part, Json (&picture_part)(const std::string&));
 // The text of the messages that have Role::system.
 std::string system_text(const ChatRequest& request);
 const char* role_name(Message::Role role);
