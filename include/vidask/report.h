@@ -21,13 +21,13 @@ struct ReportTable {
     std::string text;  // For people: a number is rounded.
     std::optional<double> value;
     std::optional<Estimate> estimate;
-    std::string interval;  // Shown beside the text, where there is room.
+    std::string aside;  // Shown beside the text: the interval, or a remark.
 
-    std::string whole_text() const { return interval.empty() ? text : text + ' ' + interval; }
+    std::string whole_text() const { return aside.empty() ? text : text + ' ' + aside; }
   };
   struct Row {
     std::vector<Cell> cells;  // One for each column.
-    bool is_quoted = false;   // From a paper.
+    std::string quoted_from;  // Empty for what was measured here. Quoted rows come last.
   };
 
   std::string name;
@@ -35,6 +35,9 @@ struct ReportTable {
   std::vector<std::string> notes;
   std::vector<Column> columns;
   std::vector<Row> rows;
+
+  // The line that goes above a row which starts a group of quoted rows. Empty for any other.
+  std::string heading_above(std::size_t row) const;
 };
 
 struct Plot {
@@ -96,7 +99,7 @@ struct ReportOptions {
   std::string baseline;  // The name or folder of the run that the others are tested against.
   Complexity complexity = Complexity::stored;
   bool with_failures = false;  // Only the page shows them.
-  int page_frames = 1000;
+  int page_frames = 1500;
 };
 
 // For comparing the complexity of datasets.

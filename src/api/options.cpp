@@ -26,7 +26,7 @@ Option both_roles(ModelNames& models) {
 }
 
 Option frame_encoder(std::string& member) {
-  return text("frame-encoder", "The DINOv2 model that measures change", member);
+  return text("frame-encoder", "The DINOv2 or CLIP model that measures change", member);
 }
 
 }  // namespace

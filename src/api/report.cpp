@@ -51,14 +51,11 @@ Json json_of(const ReportTable::Cell& cell) { return cell.value ? Json(*cell.val
 Json json_of(const ReportTable& table) {
   Json rows = Json::array();
   for (const ReportTable::Row& row : table.rows) {
-    Json& members = rows.emplace_back(Json{{"quoted", row.is_quoted}});
-    for (std::size_t i = 0; i < row.cells.size(); ++i) {
-      const std::string& key = table.columns[i].key;
-      members[key] = json_of(row.cells[i]);
-      if (const std::optional<Estimate>& estimate = row.cells[i].estimate) {
-        members.update({{key + "_low", estimate->low}, {key + "_high", estimate->high}});
-      }
-    }
+    ReportTable flat;
+    eval::add_row(flat);
+    eval::put_flat(flat, table, row);
+    Json& members = rows.emplace_back(Json{{"quoted_from", nullptr}});
+    for (std::size_t i = 0; i < flat.columns.size(); ++i) members[flat.columns[i].key] = json_of(flat.rows[0].cells[i]);
   }
   return {{"title", table.title}, {"notes", table.notes}, {"rows", std::move(rows)}};
 }

@@ -246,6 +246,10 @@ TEST(ComplexityMeter, AgreesWithTheFormulaForEveryWindow) {
     const float angle = std::uniform_real_distribution<float>(0, 3)(random);
     meter.add(count - 1, vectors.emplace_back(models::Embedding{std::cos(angle), std::sin(angle)}));
     const Complexity result = meter.result();
+    double change = 0;
+    for (const Complexity::Second& second : result.curve) change += second.change / count;
+    EXPECT_EQ(result.curve.back().time, count - 1);
+    EXPECT_NEAR(change, result.windows[0].density, 1e-9);
     for (std::size_t i = 0; i < windows.size(); ++i) {
       const double expected = count == 1 ? 0 : by_the_formula(vectors, windows[i]);
       EXPECT_NEAR(result.windows[i].duration, expected, 1e-5);

@@ -142,17 +142,19 @@ void add_complexity(Section& section, Entries entries, const ReportTools& tools)
   for (const auto& [path, complexity] : videos) {
     if (complexity) values.push_back(*complexity);
   }
-  ReportTable table{"complexity", "Accuracy against video complexity"};
+  ReportTable table{"complexity", "Video complexity"};
   if (!values.empty())
-    table.notes.emplace_back("The videos are put in bands by VideoAds' measure, with a window of 10 seconds.");
+    table.notes.emplace_back("Accuracy, with the videos in bands by VideoAds' measure at a window of 10 seconds.");
   if (values.size() < videos.size()) {
     table.notes.push_back(
-        std::format("Complexity is known for {} of {} videos. Give --complexity measure to add those that can be read.",
+        std::format("Complexity is known for {} of {} videos. Indexing does not store it for a video with still "
+                    "stretches. --complexity measure adds the rest.",
                     values.size(), videos.size()));
   }
   const std::vector<Band> bands = bands_of(values);
   const auto complexities = by_question(entries, videos);
-  Plot plot{table.name, table.title, {"Video complexity: the mean of a band"}, rate_axis("Accuracy")};
+  Plot plot{
+      table.name, "Accuracy against video complexity", {"Video complexity: the mean of a band"}, rate_axis("Accuracy")};
   for (const Entry& entry : entries) {
     Plot::Series line{entry.name, Style::line, entry.colour};
     if (!bands.empty()) entry.add_row_to(table);
@@ -204,7 +206,7 @@ void add_positions(Section& section, Entries entries) {
   }
   if (table.rows.empty()) return;
   picks.series.push_back(shares_of(entries.front().scores, &PositionCount::answers));
-  picks.series.back().name = "the right options, as shown to " + entries.front().name;
+  picks.series.back().name = "the right options, in " + entries.front().name;
   section.tables.push_back(std::move(table));
   section.plots.push_back(std::move(picks));
 }

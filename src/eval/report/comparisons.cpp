@@ -78,31 +78,45 @@ Values varied_options(Entries entries) {
 
 std::string value_text(const std::string& value) { return value.empty() ? "not set" : value; }
 
-// Sets of runs that differ in `option` alone, by their other options, and each in the order of the command line.
-std::map<std::string, std::vector<const Entry*>> series_along(Entries entries, const Values& options,
-                                                              const std::string& option) {
-  std::map<std::string, std::vector<const Entry*>> series;
-  for (const Entry& entry : entries) {
-    std::string others;
-    for (const std::string& other : options) {
-      if (other != option)
-        others += std::format("{}{} {}", others.empty() ? "" : ", ", other, value_text(entry.setting(other)));
-    }
-    if (entry.scores.count > 0) series[others].push_back(&entry);
-  }
-  std::erase_if(series, [&](const auto& named) {
-    const std::string first = named.second.front()->setting(option);
-    return std::ranges::all_of(named.second, [&](const Entry* entry) { return entry->setting(option) == first; });
-  });
-  for (auto& [others, runs] : series) {
-    std::ranges::sort(runs, {},
-                      [&](const Entry* entry) { return std::pair(number_in(entry->setting(option)), entry->colour); });
-  }
-  return series;
+// Runs that differ in one option alone.
+struct Line {
+  std::string others;  // The options that set it apart from the other lines.
+  std::vector<const Entry*> runs;
+};
+
+bool varies_among(const std::vector<const Entry*>& runs, const std::string& option) {
+  return std::ranges::any_of(runs, [&](const Entry* run) { return run->setting(option) != runs[0]->setting(option); });
 }
 
-Plot::Axis axis_of(const std::string& option, const std::map<std::string, std::vector<const Entry*>>& series) {
-  Plot::Axis axis{"--" + option};
+// Numbers go by value, and all else in the order that the runs were given in.
+std::vector<Line> lines_along(Entries entries, Values others, const std::string& option) {
+  std::erase(others, option);
+  std::map<Values, std::vector<const Entry*>> groups;
+  for (const Entry& entry : entries) {
+    if (entry.scores.count > 0) groups[values_of(entry, others)].push_back(&entry);
+  }
+  std::vector<Line> lines;
+  std::vector<const Entry*> firsts;
+  for (auto& [values, runs] : groups) {
+    if (!varies_among(runs, option)) continue;
+    std::ranges::sort(runs, {},
+                      [&](const Entry* run) { return std::pair(number_in(run->setting(option)), run->colour); });
+    firsts.push_back(runs.front());
+    lines.push_back({.runs = std::move(runs)});
+  }
+  std::ranges::sort(lines, {}, [](const Line& line) { return line.runs.front()->colour; });
+  for (const std::string& other : others) {
+    if (lines.size() > 1 && !varies_among(firsts, other)) continue;
+    for (Line& line : lines) {
+      line.others +=
+          std::format("{}{}={}", line.others.empty() ? "" : ", ", other, value_text(line.runs[0]->setting(other)));
+    }
+  }
+  return lines;
+}
+
+Plot::Axis axis_of(const std::string& option, const std::vector<Line>& series) {
+  Plot::Axis axis{option};
   std::vector<double> numbers;
   for (const auto& [others, runs] : series) {
     for (const Entry* entry : runs) {
@@ -155,9 +169,9 @@ void add_paired_tests(Section& section, Entries entries, const Entry* baseline) 
 void add_sweeps(Section& section, Entries entries) {
   const std::string measure = headline_name(entries);
   const Values options = varied_options(entries);
-  ReportTable table{"sweep", measure + " against each varied option"};
+  ReportTable table{"sweep", "Varied options"};
   for (const std::string& option : options) {
-    const auto series = series_along(entries, options, option);
+    const auto series = lines_along(entries, options, option);
     if (series.empty()) continue;
     Plot plot{table.name, measure + " against " + option, axis_of(option, series), rate_axis(measure)};
     const Values& categories = plot.x.categories;

@@ -11,10 +11,11 @@
 namespace vidask::eval {
 namespace {
 
-// Of all that the models wrote. A page of this size opens in about a second.
+// Of all that the models wrote.
 constexpr std::size_t most_text_bytes = 24'000'000;
 constexpr std::size_t least_bytes_per_text = 200;
-constexpr std::size_t frames_per_strip = 6;
+constexpr std::size_t overview_frames = 6;
+constexpr std::size_t shown_frames = 3;
 
 struct Attempt {
   const Record* record = nullptr;  // Null if the run was not given the question.
@@ -89,15 +90,15 @@ double time_of(const Evidence& evidence) { return evidence.frame_time.value_or((
 // The middles of equal parts of the video.
 std::vector<double> overview_of(const Case& each) {
   std::vector<double> times;
-  for (std::size_t i = 0; i < frames_per_strip && each.duration > 0; ++i) {
-    times.push_back(each.duration * (static_cast<double>(i) + 0.5) / frames_per_strip);
+  for (std::size_t i = 0; i < overview_frames && each.duration > 0; ++i) {
+    times.push_back(each.duration * (static_cast<double>(i) + 0.5) / overview_frames);
   }
   return times;
 }
 
 std::vector<double> some_shown(const Record& record) {
   const std::vector<double>& all = record.frames_shown;
-  const std::size_t count = std::min(all.size(), frames_per_strip);
+  const std::size_t count = std::min(all.size(), shown_frames);
   std::vector<double> times(count);
   for (std::size_t i = 0; i < count; ++i) times[i] = all[(2 * i + 1) * all.size() / (2 * count)];
   return times;
@@ -194,6 +195,12 @@ void add_failures(Section& section, Entries entries, int most_frames, const Repo
   if (cases.empty()) return;
   const std::size_t longest = longest_text(cases);
   CaseWriter writer(most_frames, longest);
+  // Half the frames go to giving many questions a view of their video, before a few take all the rest.
+  for (const Case& each : cases) {
+    if (each.video_path.empty() || writer.stills.size() + overview_frames > static_cast<std::size_t>(most_frames / 2))
+      continue;
+    for (const double time : overview_of(each)) writer.stills.want(each.video_path, time);
+  }
   // As text at once: a tree of all the cases would take ten times the memory.
   std::string lines;
   for (const Case& each : cases) {

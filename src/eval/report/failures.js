@@ -73,7 +73,8 @@ function attemptView(data, question, attempt, run) {
         "Evidence",
         evidence.map((moment) => evidenceView(data, moment)),
       ),
-    shown && labelled(`Was shown ${shown}`, frames),
+    shown &&
+      labelled(`Was shown ${shown}${frames && attempt.frames > frames.children.length ? ", among them" : ""}`, frames),
   );
 }
 

@@ -33,7 +33,12 @@ std::string markdown_of(const ReportTable& table) {
     for (const ReportTable::Column& column : table.columns) text += column.is_number ? "|--:" : "|---";
     text += "|\n";
   }
-  for (const ReportTable::Row& row : table.rows) text += line_of(row.cells, &ReportTable::Cell::whole_text, syntax);
+  for (std::size_t i = 0; i < table.rows.size(); ++i) {
+    if (const std::string heading = table.heading_above(i); !heading.empty()) {
+      text += "| *" + markdown_text(heading) + "* " + std::string(table.columns.size(), '|') + '\n';
+    }
+    text += line_of(table.rows[i].cells, &ReportTable::Cell::whole_text, syntax);
+  }
   for (const std::string& note : table.notes) text += '\n' + markdown_text(note) + '\n';
   return text;
 }
@@ -49,26 +54,13 @@ std::string latex_of(const ReportTable& table, const std::string& section) {
                      "}\n\\begin{adjustbox}{max width=\\linewidth}\n\\begin{tabular}{" + alignment + "}\n\\toprule\n" +
                      line_of(table.columns, &ReportTable::Column::heading, syntax);
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
-    if (i == 0 || table.rows[i].is_quoted != table.rows[i - 1].is_quoted) text += "\\midrule\n";
+    const std::string heading = table.heading_above(i);
+    if (i == 0 || !heading.empty()) text += "\\midrule\n";
+    if (!heading.empty())
+      text += std::format("\\multicolumn{{{}}}{{l}}{{\\emph{{{}}}}} \\\\\n", alignment.size(), latex_text(heading));
     text += line_of(table.rows[i].cells, &ReportTable::Cell::whole_text, syntax);
   }
   return text + "\\bottomrule\n\\end{tabular}\n\\end{adjustbox}\n\\end{table}\n";
-}
-
-// With plain numbers, and each end of an interval in a column of its own.
-void add_flat_rows(ReportTable& flat, const ReportTable& table, const std::string& section) {
-  for (const ReportTable::Row& row : table.rows) {
-    eval::add_row(flat);
-    if (!section.empty()) eval::put(flat, "benchmark", "", {section});
-    for (std::size_t i = 0; i < row.cells.size(); ++i) {
-      const std::string& key = table.columns[i].key;
-      eval::put(flat, key, "", row.cells[i]);
-      if (const std::optional<Estimate>& estimate = row.cells[i].estimate) {
-        eval::put(flat, key + "_low", "", {.value = estimate->low});
-        eval::put(flat, key + "_high", "", {.value = estimate->high});
-      }
-    }
-  }
 }
 
 }  // namespace
@@ -97,7 +89,12 @@ std::string to_csv(const Report& report) {
   for (const Report::Section& section : report.sections) {
     for (const ReportTable& table : section.tables) {
       if (flat.name.empty()) flat.name = table.name;
-      if (table.name == flat.name) add_flat_rows(flat, table, section.title);
+      if (table.name != flat.name) continue;
+      for (const ReportTable::Row& row : table.rows) {
+        eval::add_row(flat);
+        if (!section.title.empty()) eval::put(flat, "benchmark", "", {section.title});
+        eval::put_flat(flat, table, row);
+      }
     }
   }
   std::vector<CsvCell> cells;

@@ -32,15 +32,16 @@ bool is_comparable(const Entry& entry, const QuotedBenchmark& quoted) {
   return entry.scores.count + std::ssize(entry.run.manifest.examples) == quoted.questions;
 }
 
-void put_source(ReportTable& table, const Entry& entry, const QuotedBenchmark& quoted) {
-  put(table, "source", "Source", {is_comparable(entry, quoted) ? "measured" : "measured: not comparable"});
+Cell questions_cell(int count, const Entry& entry, const QuotedBenchmark* quoted) {
+  Cell cell = count_cell(count);
+  if (quoted != nullptr && !is_comparable(entry, *quoted)) cell.aside = "not comparable";
+  return cell;
 }
 
 void add_quoted_row(ReportTable& table, const QuotedRun& run, const QuotedBenchmark& quoted) {
-  add_row(table, true);
-  put(table, "run", "Run", {"quoted"});
+  add_row(table, run.source);
+  put(table, "run", "Run", {std::string(run.name)});
   put(table, "questions", "Questions", count_cell(quoted.questions));
-  put(table, "source", "Source", {std::string(run.source)});
 }
 
 std::string quoted_note(Entries entries, const QuotedBenchmark& quoted) {
@@ -50,12 +51,13 @@ std::string quoted_note(Entries entries, const QuotedBenchmark& quoted) {
                      all ? "" : " A run on a sample or on another split is not comparable with them.");
 }
 
-std::string frames_of(const Entry& entry) {
-  if (entry.setting("strategy") != "frames") return "";
-  return entry.setting("fps").empty() ? entry.setting("frames") : entry.setting("fps") + " fps";
+std::string method_of(const Entry& entry) {
+  if (entry.setting("strategy") != "frames") return entry.setting("strategy");
+  return entry.setting("fps").empty() ? entry.setting("frames") + " frames" : entry.setting("fps") + " fps";
 }
 
 void put_accuracies(ReportTable& table, const Scores& scores) {
+  if (scores.count == 0) return;
   const bool by_mean = scores.headline_is_mean_of_types && scores.mean_of_types;
   if (by_mean) put(table, "mean_of_types", "Mean of types", interval_cell(*scores.mean_of_types));
   put(table, "accuracy", "Accuracy", by_mean ? rate_cell(scores.accuracy) : interval_cell(scores.accuracy));
@@ -64,32 +66,25 @@ void put_accuracies(ReportTable& table, const Scores& scores) {
 
 void add_measured_rows(ReportTable& table, Entries entries, const std::vector<TypeScore>& type_columns) {
   const QuotedBenchmark* quoted = quoted_for(entries, false);
-  const bool with_frames = std::ranges::any_of(entries, [](const Entry& entry) { return !frames_of(entry).empty(); }) ||
-                           (quoted != nullptr && !quoted->runs.back().frames.empty());
   for (const Entry& entry : entries) {
     const Scores& scores = entry.scores;
     entry.add_row_to(table);
-    put(table, "model", "Model", {entry.setting("llm")});
-    put(table, "strategy", "Strategy", {entry.setting("strategy")});
-    if (with_frames) put(table, "frames", "Frames", {frames_of(entry)});
-    put(table, "questions", "Questions", count_cell(scores.count));
-    if (scores.count > 0) put_accuracies(table, scores);
+    put_accuracies(table, scores);
+    put(table, "questions", "Questions", questions_cell(scores.count, entry, quoted));
     const std::vector<TypeScore> types = types_of(scores);
     for (const TypeScore& column : type_columns) {
       const auto own = std::ranges::find(types, column.type, &TypeScore::type);
       put(table, type_key(column.type), column.label, own == types.end() ? Cell() : rate_cell(own->accuracy));
     }
     put(table, "no_answer", "No answer", count_cell(scores.unparsed + scores.refused + scores.failed + scores.missing));
-    if (quoted != nullptr) put_source(table, entry, *quoted);
+    put(table, "model", "Model", {entry.setting("llm")});
+    put(table, "method", "Method", {method_of(entry)});
   }
 }
 
 void add_quoted_rows(ReportTable& table, Entries entries, const QuotedBenchmark& quoted) {
   for (const QuotedRun& run : quoted.runs) {
     add_quoted_row(table, run, quoted);
-    put(table, "model", "Model", {std::string(run.model)});
-    put(table, "strategy", "Strategy", {std::string(run.method)});
-    if (!run.frames.empty()) put(table, "frames", "Frames", {std::string(run.frames)});
     if (!run.accuracy.empty()) put(table, "accuracy", "Accuracy", printed_cell(run.accuracy));
     if (!run.mean_of_types.empty()) put(table, "mean_of_types", "Mean of types", printed_cell(run.mean_of_types));
     for (std::size_t i = 0; i < run.by_type.size() && !run.by_type[i].empty(); ++i) {
@@ -168,7 +163,7 @@ void add_leaderboard(Section& section, Entries entries) {
 void add_outcomes(Section& section, Entries entries) {
   ReportTable table{
       "outcomes",
-      "What became of the questions",
+      "Outcomes",
       {"Unparsed: the reply names no one option. Failed: the request or the video did. Missing: not asked, "
        "for lack of a video or because the run is unfinished."}};
   for (const Entry& entry : entries) {
@@ -201,7 +196,7 @@ void add_grounding(Section& section, Entries entries) {
     const auto add = [&](const char* scope, const Grounding& figures) {
       entry.add_row_to(table);
       put_grounding(table, scope, figures);
-      if (quoted != nullptr) put_source(table, entry, *quoted);
+      put(table, "questions", "Questions", questions_cell(figures.count, entry, quoted));
     };
     const bool drops_some = scores.grounding_all && scores.grounding_all->count != scores.grounding->count;
     if (drops_some) add("all questions", *scores.grounding_all);
@@ -215,7 +210,7 @@ void add_grounding(Section& section, Entries entries) {
   if (quoted != nullptr) {
     const QuotedRun& run = quoted->runs.front();
     add_quoted_row(table, run, *quoted);
-    put(table, "run", "Run", {std::format("quoted: {}, {}", run.method, run.model)});
+
     const std::array keys = {"acc_gqa", "miop", "iop_05", "miou"};
     for (std::size_t i = 0; i < keys.size(); ++i) put(table, keys[i], "", printed_cell(run.grounding[i]));
     table.notes.push_back(quoted_note(entries, *quoted));

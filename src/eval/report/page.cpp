@@ -16,15 +16,10 @@ constexpr std::string_view script =
     ;
 
 std::string cell_html(const ReportTable::Cell& cell, bool is_number) {
-  if (!is_number) return "<td>" + html_text(cell.text) + "</td>";
-  std::string tip;
-  std::string interval;
-  if (!cell.interval.empty()) {
-    interval = " <small>" + html_text(cell.interval) + "</small>";
-  } else if (cell.estimate) {
-    tip = std::format(R"( title="95% interval: {:.1f} to {:.1f}")", cell.estimate->low, cell.estimate->high);
-  }
-  return std::format(R"(<td class="number"{}>{}{}</td>)", tip, html_text(cell.text), interval);
+  const std::string tip =
+      cell.estimate ? std::format(R"( title="95% interval: {:.1f} to {:.1f}")", cell.estimate->low, cell.estimate->high)
+                    : "";
+  return std::format("<td{}{}>{}</td>", is_number ? R"( class="number")" : "", tip, html_text(cell.text));
 }
 
 // The figure on a line from 0 to 100.
@@ -35,29 +30,58 @@ std::string bar_html(const ReportTable::Cell& cell) {
                      rate.low, rate.value, rate.high);
 }
 
+// Asides have a column of their own, so that the figures line up.
 std::string table_html(const ReportTable& table) {
   if (table.rows.empty()) return "";
-  const auto& first = table.rows.front().cells;
-  const auto headline =
-      std::ranges::find_if(first, [](const ReportTable::Cell& cell) { return !cell.interval.empty(); });
-  const std::size_t barred = table.name == "leaderboard" ? headline - first.begin() : first.size();
+  const std::size_t columns = table.columns.size();
+  std::vector<bool> has_aside(columns);
+  std::size_t barred = columns;
+  for (const ReportTable::Row& row : table.rows) {
+    for (std::size_t i = 0; i < columns; ++i) {
+      if (row.cells[i].aside.empty()) continue;
+      has_aside[i] = true;
+      if (row.cells[i].estimate && table.name == "leaderboard") barred = i;
+    }
+  }
 
   std::string html = R"(<div class="scroll" tabindex="0"><table><thead><tr>)";
-  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+  for (std::size_t i = 0; i < columns; ++i) {
     const ReportTable::Column& column = table.columns[i];
     html += std::format("<th{}>{}</th>", column.is_number ? R"( class="number")" : "", html_text(column.heading));
+    if (has_aside[i]) html += "<th></th>";
     if (i == barred) html += R"(<th><div class="ends"><span>0</span><span>100</span></div></th>)";
   }
   html += "</tr></thead><tbody>\n";
-  for (const ReportTable::Row& row : table.rows) {
-    html += row.is_quoted ? R"(<tr class="quoted">)" : "<tr>";
-    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+  for (std::size_t number = 0; const ReportTable::Row& row : table.rows) {
+    if (const std::string heading = table.heading_above(number++); !heading.empty()) {
+      const std::size_t span = columns + std::ranges::count(has_aside, true) + (barred < columns ? 1 : 0);
+      html += std::format(R"(<tr><th class="source" colspan="{}">{}</th></tr>)", span, html_text(heading));
+    }
+    html += row.quoted_from.empty() ? "<tr>" : R"(<tr class="quoted">)";
+    for (std::size_t i = 0; i < columns; ++i) {
       html += cell_html(row.cells[i], table.columns[i].is_number);
+      if (has_aside[i]) html += R"(<td class="aside">)" + html_text(row.cells[i].aside) + "</td>";
       if (i == barred) html += bar_html(row.cells[i]);
     }
     html += "</tr>\n";
   }
   return html + "</tbody></table></div>\n";
+}
+
+// A lone small plot stands beside its table, and others above it.
+std::string topic_html(const ReportTable& table, const std::vector<Plot>& plots) {
+  std::string figures;
+  int room = 0;
+  for (const Plot& plot : plots) {
+    if (plot.table != table.name) continue;
+    figures += eval::figure_of(plot);
+    room += plot.labels_points ? 3 : 1;
+  }
+  std::string notes;
+  for (const std::string& note : table.notes) notes += R"(<p class="note">)" + html_text(note) + "</p>\n";
+  if (room == 1) return R"(<div class="beside">)" + figures + table_html(table) + "</div>\n" + notes;
+  if (room > 1) figures = R"(<div class="figures">)" + figures + "</div>\n";
+  return table.rows.empty() ? notes + figures : figures + table_html(table) + notes;
 }
 
 // In JSON a "<" can only be part of a string, where its escape means the same and cannot end the element.
@@ -76,13 +100,7 @@ std::string section_html(const Report::Section& section, std::size_t number) {
   };
   for (const ReportTable& table : section.tables) {
     add_heading(table.name, table.title);
-    std::string figures;
-    for (const Plot& plot : section.plots) {
-      if (plot.table == table.name) figures += eval::figure_of(plot);
-    }
-    body += table_html(table);
-    for (const std::string& note : table.notes) body += R"(<p class="note">)" + html_text(note) + "</p>\n";
-    if (!figures.empty()) body += R"(<div class="figures">)" + figures + "</div>\n";
+    body += topic_html(table, section.plots);
   }
   if (!section.failures.empty()) {
     add_heading("failures", "Failures");

@@ -44,42 +44,44 @@ std::vector<QuotedRun> videoads_runs() {
   constexpr std::string_view table_3 = "VideoAds, Table 3";
   constexpr std::string_view table_4 = "VideoAds, Table 4";
   return {
-      {table_3, "GPT-4", "blind", "", "21.27", "", {"21.88", "21.47", "20.39"}},
-      {table_3, "LongVA 7B", "frames", "32", "", "42.33", {"49.41", "40.38", "37.19"}},
-      {table_3, "Qwen2.5-VL 7B", "frames", "32", "", "54.69", {"60.47", "58.97", "44.63"}},
-      {table_3, "InternVideo2-chat 8B", "frames", "16", "", "40.09", {"42.82", "35.58", "41.87"}},
-      {table_3, "InternVL2 8B", "frames", "32", "", "48.33", {"53.88", "44.55", "46.56"}},
-      {table_3, "LLaVA-NeXT-Video 32B", "frames", "32", "", "58.92", {"63.06", "60.26", "53.44"}},
-      {table_3, "LLaVA-Video 72B", "frames", "32", "", "66.58", {"66.35", "68.91", "64.46"}},
-      {table_3, "LLaVA-Video 72B", "frames", "64", "", "67.73", {"71.06", "66.03", "66.12"}},
-      {table_3, "LLaVA-Video 72B", "frames", "96", "", "68.94", {"72.94", "66.67", "67.22"}},
-      {table_3, "LLaVA-Video 72B", "frames", "128", "", "68.45", {"72.94", "66.03", "66.39"}},
-      {table_3, "Qwen2.5-VL 72B", "frames", "32", "", "64.33", {"67.76", "63.78", "61.43"}},
-      {table_3, "Qwen2.5-VL 72B", "frames", "64", "", "70.38", {"74.59", "69.87", "66.67"}},
-      {table_3, "Qwen2.5-VL 72B", "frames", "96", "", "72.14", {"73.65", "73.08", "69.70"}},
-      {table_3, "Qwen2.5-VL 72B", "frames", "128", "", "73.35", {"75.53", "73.72", "70.80"}},
-      {table_3, "GPT-4o", "frames", "32", "", "65.57", {"70.59", "66.35", "59.78"}},
-      {table_3, "GPT-4o", "frames", "64", "", "65.86", {"73.65", "64.42", "59.50"}},
-      {table_3, "GPT-4o", "frames", "128", "", "66.82", {"75.06", "63.14", "62.26"}},
-      {table_3, "Gemini-1.5 Pro", "video", "1 fps", "", "69.66", {"75.29", "67.31", "66.39"}},
-      {table_3, "Humans", "", "", "94.27", "", {"93.41", "94.55", "95.04"}},
-      {table_4, "LongVA 7B", "frames, subtitles", "32", "", "48.18", {"50.35", "48.72", "45.45"}},
-      {table_4, "LLaVA-Video 72B", "frames, subtitles", "32", "", "71.73", {"71.53", "71.47", "72.18"}},
-      {table_4, "Qwen2.5-VL 72B", "frames, subtitles", "32", "", "67.48", {"68.94", "67.95", "65.56"}},
-      {table_4, "GPT-4o", "frames, subtitles", "64", "", "66.47", {"72.24", "64.10", "63.09"}},
+      {table_3, "GPT-4, blind", "21.27", "", {"21.88", "21.47", "20.39"}},
+      {table_3, "LongVA 7B, 32 frames", "", "42.33", {"49.41", "40.38", "37.19"}},
+      {table_3, "Qwen2.5-VL 7B, 32 frames", "", "54.69", {"60.47", "58.97", "44.63"}},
+      {table_3, "InternVideo2-chat 8B, 16 frames", "", "40.09", {"42.82", "35.58", "41.87"}},
+      {table_3, "InternVL2 8B, 32 frames", "", "48.33", {"53.88", "44.55", "46.56"}},
+      {table_3, "LLaVA-NeXT-Video 32B, 32 frames", "", "58.92", {"63.06", "60.26", "53.44"}},
+      {table_3, "LLaVA-Video 72B, 32 frames", "", "66.58", {"66.35", "68.91", "64.46"}},
+      {table_3, "LLaVA-Video 72B, 64 frames", "", "67.73", {"71.06", "66.03", "66.12"}},
+      {table_3, "LLaVA-Video 72B, 96 frames", "", "68.94", {"72.94", "66.67", "67.22"}},
+      {table_3, "LLaVA-Video 72B, 128 frames", "", "68.45", {"72.94", "66.03", "66.39"}},
+      {table_3, "Qwen2.5-VL 72B, 32 frames", "", "64.33", {"67.76", "63.78", "61.43"}},
+      {table_3, "Qwen2.5-VL 72B, 64 frames", "", "70.38", {"74.59", "69.87", "66.67"}},
+      {table_3, "Qwen2.5-VL 72B, 96 frames", "", "72.14", {"73.65", "73.08", "69.70"}},
+      {table_3, "Qwen2.5-VL 72B, 128 frames", "", "73.35", {"75.53", "73.72", "70.80"}},
+      {table_3, "GPT-4o, 32 frames", "", "65.57", {"70.59", "66.35", "59.78"}},
+      {table_3, "GPT-4o, 64 frames", "", "65.86", {"73.65", "64.42", "59.50"}},
+      {table_3, "GPT-4o, 128 frames", "", "66.82", {"75.06", "63.14", "62.26"}},
+      {table_3, "Gemini-1.5 Pro, 1 fps", "", "69.66", {"75.29", "67.31", "66.39"}},
+      {table_3, "Humans", "94.27", "", {"93.41", "94.55", "95.04"}},
+      {table_4, "LongVA 7B, 32 frames, subtitles", "", "48.18", {"50.35", "48.72", "45.45"}},
+      {table_4, "LLaVA-Video 72B, 32 frames, subtitles", "", "71.73", {"71.53", "71.47", "72.18"}},
+      {table_4, "Qwen2.5-VL 72B, 32 frames, subtitles", "", "67.48", {"68.94", "67.95", "65.56"}},
+      {table_4, "GPT-4o, 64 frames, subtitles", "", "66.47", {"72.24", "64.10", "63.09"}},
   };
 }
 
+// With LaViLa's captions, unless others are named.
 std::vector<QuotedRun> egoschema_runs() {
+  constexpr std::string_view paper = "LLoVi, Tables 1, 2 and 5";
   return {
-      {"LLoVi, Table 1", "GPT-3.5", "standard, BLIP-2 captions", "", "46.7"},
-      {"LLoVi, Table 2", "Llama2 70B", "standard", "", "50.6"},
-      {"LLoVi, Table 2", "GPT-3.5", "standard", "", "51.8"},
-      {"LLoVi, Table 2", "GPT-4", "standard", "", "58.3"},
-      {"LLoVi, Table 5", "GPT-3.5", "self-consistency", "", "55.4"},
-      {"LLoVi, Table 5", "GPT-3.5", "summary", "", "57.6"},
-      {"LLoVi, Table 5", "GPT-3.5", "standard, 6 examples", "", "56.5"},
-      {"LLoVi, Table 5", "GPT-3.5", "summary, 6 examples", "", "61.7"},
+      {paper, "GPT-3.5, standard, BLIP-2 captions", "46.7"},
+      {paper, "Llama2 70B, standard", "50.6"},
+      {paper, "GPT-3.5, standard", "51.8"},
+      {paper, "GPT-4, standard", "58.3"},
+      {paper, "GPT-3.5, self-consistency", "55.4"},
+      {paper, "GPT-3.5, summary", "57.6"},
+      {paper, "GPT-3.5, standard, 6 examples", "56.5"},
+      {paper, "GPT-3.5, summary, 6 examples", "61.7"},
   };
 }
 
@@ -90,13 +92,13 @@ const QuotedBenchmark* quoted_benchmark(std::string_view format) {
   static const std::vector<QuotedBenchmark> benchmarks = {
       {"videoads", "test set", 1100, {"Finding", "Summary", "Reasoning"}, videoads_runs()},
       {"egoschema", "subset", 500, {}, egoschema_runs()},
-      {"nextqa", "validation set", 4996, {}, {{repository, "GPT-4", "LLoVi", "", "67.71"}}},
-      {"intentqa", "test set", 2134, {}, {{repository, "GPT-4", "LLoVi", "", "63.96"}}},
+      {"nextqa", "validation set", 4996, {}, {{repository, "LLoVi, GPT-4", "67.71"}}},
+      {"intentqa", "test set", 2134, {}, {{repository, "LLoVi, GPT-4", "63.96"}}},
       {"nextgqa",
        "test set",
        5553,
        {},
-       {{.source = repository, .model = "GPT-4", .method = "LLoVi", .grounding = {"24.3", "37.3", "36.9", "20.0"}}}},
+       {{.source = repository, .name = "LLoVi, GPT-4", .grounding = {"24.3", "37.3", "36.9", "20.0"}}}},
   };
   const auto found = std::ranges::find(benchmarks, format, &QuotedBenchmark::format);
   return found == benchmarks.end() ? nullptr : &*found;

@@ -10,9 +10,7 @@ namespace vidask::eval {
 
 struct QuotedRun {
   std::string_view source;
-  std::string_view model;
-  std::string_view method;
-  std::string_view frames;
+  std::string_view name;
   std::string_view accuracy;  // Over all questions.
   std::string_view mean_of_types;
   std::array<std::string_view, 3> by_type;

@@ -61,7 +61,8 @@ class Scale {
     most_ = warped(values.back()) + margin;
     // A sweep's own values, such as 8, 32 and 128, read better than powers of ten.
     const auto is_round = [](double value) { return std::format("{}", value).size() <= 4; };
-    if (values.size() <= 8 && std::ranges::all_of(values, is_round)) {
+    const auto are_close = [&](double a, double b) { return warped(b) - warped(a) < (most_ - least_) / 12; };
+    if (std::ranges::all_of(values, is_round) && std::ranges::adjacent_find(values, are_close) == values.end()) {
       for (const double value : values) add_tick(value);
       return;
     }

@@ -106,7 +106,8 @@ Report report_on(const std::vector<fs::path>& folders, const ReportOptions& opti
     add_paired_tests(section, group, named == group.end() ? nullptr : &*named);
     add_sweeps(section, group);
     add_cost(section, group);
-    if (tools.complexity_of) add_complexity(section, group, tools);
+    if (tools.complexity_of && (options.table.empty() || options.table == "complexity"))
+      add_complexity(section, group, tools);
     add_positions(section, group);
     if (options.with_failures && options.table.empty()) {
       add_failures(section, group, options.page_frames / static_cast<int>(groups.size()), tools);

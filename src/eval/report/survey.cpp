@@ -43,7 +43,10 @@ bool any_has_more(Datasets datasets, std::size_t most) {
 }
 
 Plot duration_plot(const std::string& table, const std::string& title) {
-  return {table, title, {.label = "Duration (s)", .is_logarithmic = true}, {.label = "Video complexity", .least = 0}};
+  return {table,
+          title,
+          {.label = "Duration in seconds", .is_logarithmic = true},
+          {.label = "Video complexity", .least = 0}};
 }
 
 // A logarithmic axis has no place for 0.
@@ -68,7 +71,7 @@ void add_datasets(Section& section, Datasets datasets, int window, const std::st
     put(table, "dataset", "Dataset", {dataset.name});
     put(table, "videos", "Videos", count_cell(static_cast<double>(dataset.videos.size())));
     if (dataset.unread > 0)
-      table.notes.push_back(std::format("{} leaves out {} that could not be read.", dataset.name, dataset.unread));
+      table.notes.push_back(std::format("{}: {} more could not be read.", dataset.name, dataset.unread));
     if (dataset.videos.empty()) continue;
     const double seconds = mean_of(dataset, &SurveyedVideo::duration);
     const double complexity = mean_of(dataset, complexity_of);
@@ -81,7 +84,7 @@ void add_datasets(Section& section, Datasets datasets, int window, const std::st
   if (window == timeline::default_complexity_window) {
     Plot::Series& quoted = plot.series.emplace_back("quoted from VideoAds");
     for (const QuotedDataset& dataset : quoted_datasets()) {
-      add_row(table, true);
+      add_row(table, "VideoAds, Table 1");
       put(table, "dataset", "Dataset", {std::string(dataset.name)});
       put(table, "videos", "Videos", printed_cell(dataset.videos));
       put_measures(table, printed_cell(dataset.seconds), printed_cell(dataset.complexity_duration),
@@ -89,7 +92,7 @@ void add_datasets(Section& section, Datasets datasets, int window, const std::st
       put(table, "clips", "Clips", printed_cell(dataset.clips));
       put(table, "questions", "QA pairs", printed_cell(dataset.questions));
       put(table, "annotation", "Anno.", {std::string(dataset.annotation)});
-      put(table, "source", "Source", {"quoted: VideoAds, Table 1"});
+
       quoted.points.push_back({number_in(dataset.seconds).value_or(1),
                                exactly(number_in(dataset.complexity).value_or(0)), std::string(dataset.name)});
     }
@@ -122,11 +125,10 @@ void add_windows(Section& section, Datasets datasets, std::span<const int> windo
     }
   }
   for (const QuotedWindows& dataset : quoted_by_window()) {
-    add_row(table, true);
+    add_row(table, "VideoAds, Table 5");
     put(table, "dataset", "Dataset", {std::string(dataset.name)});
     for (std::size_t i = 0; i < quoted_windows.size(); ++i)
       put_at(quoted_windows[i], printed_cell(dataset.complexity[i]));
-    put(table, "source", "Source", {"quoted: VideoAds, Table 5"});
   }
   section.tables.push_back(std::move(table));
 }

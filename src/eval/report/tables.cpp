@@ -6,6 +6,11 @@
 
 #include "base/error.h"
 
+std::string vidask::ReportTable::heading_above(std::size_t row) const {
+  const std::string& source = rows.at(row).quoted_from;
+  return source.empty() || (row > 0 && source == rows[row - 1].quoted_from) ? "" : "Quoted from " + source;
+}
+
 namespace vidask::eval {
 
 Cell count_cell(double count) { return number_cell(count, 0); }
@@ -16,7 +21,7 @@ Cell rate_cell(const Estimate& rate) { return {number_cell(rate.value).text, rat
 
 Cell interval_cell(const Estimate& rate) {
   Cell cell = rate_cell(rate);
-  cell.interval = std::format("[{:.1f}, {:.1f}]", rate.low, rate.high);
+  cell.aside = std::format("[{:.1f}, {:.1f}]", rate.low, rate.high);
   return cell;
 }
 
@@ -28,8 +33,8 @@ std::optional<double> number_in(std::string_view text) {
   return error == std::errc() && end == text.end() && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
-void add_row(ReportTable& table, bool is_quoted) {
-  table.rows.push_back({std::vector<Cell>(table.columns.size()), is_quoted});
+void add_row(ReportTable& table, std::string_view quoted_from) {
+  table.rows.push_back({std::vector<Cell>(table.columns.size()), std::string(quoted_from)});
 }
 
 void put(ReportTable& table, const std::string& key, std::string_view heading, Cell cell) {
@@ -40,6 +45,21 @@ void put(ReportTable& table, const std::string& key, std::string_view heading, C
   }
   table.columns[place].is_number |= cell.value.has_value();
   table.rows.back().cells[place] = std::move(cell);
+}
+
+void put_flat(ReportTable& flat, const ReportTable& table, const ReportTable::Row& row) {
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    const std::string& key = table.columns[i].key;
+    const Cell& cell = row.cells[i];
+    put(flat, key, "", cell);
+    if (cell.estimate) {
+      put(flat, key + "_low", "", {.value = cell.estimate->low});
+      put(flat, key + "_high", "", {.value = cell.estimate->high});
+    } else if (!cell.aside.empty()) {
+      put(flat, key + "_remark", "", {cell.aside});
+    }
+  }
+  if (!row.quoted_from.empty()) put(flat, "quoted_from", "", {row.quoted_from});
 }
 
 void keep_table(Report& report, const std::string& name) {

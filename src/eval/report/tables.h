@@ -24,9 +24,12 @@ inline Estimate exactly(double value) { return {value, value, value}; }
 // Nothing unless all of `text` is a finite number.
 std::optional<double> number_in(std::string_view text);
 
-void add_row(ReportTable& table, bool is_quoted = false);
+void add_row(ReportTable& table, std::string_view quoted_from = "");
 // Into the last row. A column is added when it is first used, and is blank in the rows that do not use it.
 void put(ReportTable& table, const std::string& key, std::string_view heading, Cell cell);
+
+// For programs: an interval's ends, a remark and the source of a quoted row each get a column.
+void put_flat(ReportTable& flat, const ReportTable& table, const ReportTable::Row& row);
 
 // Drops the other tables and their plots. Throws ErrorCode::usage if there is no such table. An empty name keeps all.
 void keep_table(Report& report, const std::string& name);
