@@ -56,13 +56,16 @@ class Reports : public Commands {
 
   // Opens page.html in a narrow window, and gives the value of `code`, the body of a function.
   Json in_browser(const std::string& code) const {
-    replace_file(folder / "probe.html", read_file(folder / "page.html") + R"(<script>
+    const std::string probe = R"(<script>
       const all = (selector) => [...document.querySelectorAll(selector)];
       const texts = (selector) => all(selector).map((each) => each.textContent);
       const set = (name, value) => { document.forms[0][name].value = value; document.forms[0].oninput(); };
       onload = () => document.body.replaceChildren("RESULT" + encodeURIComponent(JSON.stringify((() => {)" +
-                                            code + R"(})())) + "END");
-      </script>)");
+                              code + R"(})())) + "END");
+      </script>)";
+    // Before the policy, which lets no script run in a page that has none of its own.
+    std::string page = read_file(folder / "page.html");
+    replace_file(folder / "probe.html", page.insert(page.find("<meta http-equiv"), probe));
     const std::string command = std::format(
         "cd '{}' && chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
         "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile --window-size=500,800 --dump-dom probe.html "
@@ -220,7 +223,7 @@ TEST_F(Reports, ThePageBrowsesFailuresInARealBrowser) {
   eval::Record& first = weak.records[3000];
   first.question = first.options[0] = first.reply = first.types[0] = awkward;
   first.evidence = {{.start = 1, .end = 2, .source = Evidence::Source::caption, .text = awkward}};
-  weak.records[3001].reply = std::string(30'000'000, 'x') + "B";
+  weak.records[3001].reply = std::string(100'000, 'x') + "B";
   ASSERT_EQ(run({"report", saved(weak), saved(scripted_run(folder / "strong", 5000, 3000)), "--page-frames", "12",
                  "--out", folder / "page.html"})
                 .status,
@@ -256,7 +259,7 @@ TEST_F(Reports, DatasetsOfVideosGifsAndFramesAreCompared) {
   copy("scenes.mp4", "videos/scenes.mp4");
   copy("still.mp4", "videos/still.mp4");
   run_ffmpeg_script(folder.path(), R"(mkdir -p gifs frames/one
-      ff -i videos/scenes.mp4 gifs/scenes.GIF
+      ff -i videos/scenes.mp4 -vf 'split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none' gifs/scenes.GIF
       ff -i videos/scenes.mp4 -vf 'select=not(mod(n\,5))' -fps_mode passthrough frames/one/%d.png)");
   EXPECT_THAT(run({"complexity", "--datasets", folder / "frames"}).err, HasSubstr("--frame-rate"));
 

@@ -13,6 +13,7 @@ namespace {
 
 // Of all that the models wrote.
 constexpr std::size_t most_text_bytes = 24'000'000;
+constexpr std::size_t most_bytes_per_text = 50'000;
 constexpr std::size_t least_bytes_per_text = 200;
 constexpr std::size_t overview_frames = 6;
 constexpr std::size_t shown_frames = 3;
@@ -78,7 +79,7 @@ std::size_t longest_text(const std::vector<Case>& cases) {
   std::ranges::sort(sizes);
   std::size_t room = most_text_bytes;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
-    const std::size_t share = room / (sizes.size() - i);
+    const std::size_t share = std::min(room / (sizes.size() - i), most_bytes_per_text);
     if (sizes[i] > share) return std::max(share, least_bytes_per_text);
     room -= sizes[i];
   }

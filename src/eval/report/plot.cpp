@@ -199,8 +199,9 @@ class Drawing {
       for (const Plot::Point& point : series.points) {
         const std::string label = shortened(point.label, 200);
         const double wide = letter_width * static_cast<double>(label.size());
-        const std::pair<double, double> corners[] = {{8, -6},  {-8 - wide, -6}, {-wide / 2, -20}, {-wide / 2, 7},
-                                                     {5, -18}, {5, 5},          {-5 - wide, -18}, {-5 - wide, 5}};
+        const std::initializer_list<std::pair<double, double>> corners = {
+            {8, -6},  {-8 - wide, -6}, {-wide / 2, -20}, {-wide / 2, 7},
+            {5, -18}, {5, 5},          {-5 - wide, -18}, {-5 - wide, 5}};
         for (const auto& [right, down] : corners) {
           const double left = x_(point.x) + right;
           const double top = y_(point.y.value) + down;
