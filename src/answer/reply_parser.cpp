@@ -77,9 +77,11 @@ class Reader {
     int searched_from = reply_.size();
     auto mention = mentions_.rbegin();
     for (int i = reply_.size() - 1; i >= 0; --i) {
-      if (mention != mentions_.rend() && mention->begin >= i) {
-        const Mention& praised = *mention++;
-        if (!praised.is_denied && end_of_praise(reply_, praised.end) > praised.end) return finding_of(praised);
+      const Mention* here = mention != mentions_.rend() && mention->begin >= i ? &*mention++ : nullptr;
+      if (reply_[i].is_supposed) continue;
+      if (here != nullptr && !here->is_denied && end_of_praise(reply_, here->end) > here->end) return finding_of(*here);
+      if (reply_.is(i, "actually correction") && reply_[i].sentence != reply_[i - 1].sentence) {
+        if (Finding finding = letters_in(reply_.rest_of_sentence(i)); !finding.empty()) return finding;
       }
       const std::optional<int> start = announced_after(i);
       if (!start) continue;
@@ -110,7 +112,7 @@ class Reader {
         first.end == first.begin + 2)
       return {};
     const auto next = std::ranges::find_if(mentions_, [&](const Mention& other) {
-      return other.option != first.option && starts_line(other) && !other.is_denied;
+      return other.option != first.option && starts_line(other) && !other.is_denied && !reply_[other.begin].is_supposed;
     });
     if (next == mentions_.end()) return finding_of(first);
     const bool is_adjacent = reply_[next->begin].sentence <= reply_[first.begin].sentence + 1;
@@ -125,6 +127,9 @@ class Reader {
     if (reply_.is(last.begin, "so therefore thus hence overall finally ultimately") ||
         reply_.is(last.begin + 1, "conclusion summary leaves")) {
       return named_in(last);
+    }
+    for (int i = last.end - 1; i > last.begin; --i) {
+      if (reply_.is(i, "so therefore") && reply_.is(i - 1, ", ;")) return letters_in({i, last.end});
     }
     const Mention* lone = mention_at(last.begin);
     if (!lone || lone->is_denied || reply_.skip(lone->end, ". )") < last.end) return {};

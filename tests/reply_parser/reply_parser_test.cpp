@@ -90,6 +90,18 @@ TEST(ReplyParser, FollowsAChainOfThoughtToItsEnd) {
                   {"Let me answer step by step. It is not A, B or C. That leaves D.", 'D'}});
 }
 
+TEST(ReplyParser, TellsAVerdictFromARemark) {
+  expect(sports, {{"The answer is C. A is plausible but there is no ball.", 'C'},
+                  {"D\n\nA is likely wrong.", 'D'},
+                  {"C. riding a horse\n\nOption A would be correct if there were a ball.", 'C'},
+                  {"If he were wet, the answer would be B. He sits on a mat, so E.", 'E'},
+                  {"If I had to guess, it would be B.", 'B'},
+                  {"Since there is no ball the answer is B", 'B'},
+                  {"I don't think the answer is B.", '?'},
+                  {"The answer is B. Actually no, it's C.", 'C'},
+                  {"B The man is in water", 'B'}});
+}
+
 TEST(ReplyParser, IgnoresReasoningBlocks) {
   expect(sports, {{"<think>The answer is A.</think>B", 'B'},
                   {"The answer is A?</think>\n\nC", 'C'},

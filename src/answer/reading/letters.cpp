@@ -5,11 +5,13 @@ namespace {
 
 constexpr std::string_view openers = "( [ { \" '";
 constexpr std::string_view closers = ") ] } \" '";
+constexpr std::string_view firm_praise = "correct right best closest final answer";
 constexpr std::string_view joiners = "or and nor , / &";
 // After any other word, a bare capital is part of a name such as "vitamin C".
 constexpr std::string_view lead_ins =
     "is be it's that's answer so thus therefore hence then probably likely definitely clearly maybe perhaps choose "
-    "chose pick select say guess think with not but or and nor either neither both between leaves matches out than";
+    "chose pick select say guess think with not but or and nor either neither both between leaves matches out than "
+    "though although while";
 
 bool is_ascii_word(const Token& token) { return token.is_word && static_cast<unsigned char>(token.text[0]) < 0x80; }
 
@@ -86,6 +88,7 @@ class MentionFinder {
         (reply_.is(i - 1, "with and than between both") || (reply_.is(next, ",") && reply_.is(next + 1, "the")))) {
       return is_letter(i - 2) || reply_.is(i - 2, "go going");
     }
+    if (is_name && reply_.is(i - 1, "is") && reply_.is(i - 2, "person wearer actor character subject")) return false;
     if (ends_phrase(next) || reply_.is(next, "because since")) return true;
     if (reply_.is(next, joiners) && is_letter(reply_.skip(next + 1, "( option"))) return true;
     if (const int end = end_of_praise(reply_, next); end > next)
@@ -94,6 +97,7 @@ class MentionFinder {
       return true;
     if (is_name) return false;
     if (reply_.is(i, "a i")) return dismisses(reply_, next) && reply_.is(next, "is");
+    if (reply_[i].starts_line && reply_[next].is_capitalised) return true;
     return has_own_text || dismisses(reply_, next) || reply_.is(i - 1, "is be") || reply_.is(i - 2, "answer");
   }
 
@@ -105,11 +109,14 @@ class MentionFinder {
 
 int end_of_praise(const Tokens& reply, int i) {
   const int verb = reply.skip(i, ") \" ' ,");
-  const int word = reply.skip(verb, ": - ( is seems looks appears would be to the my most clearly therefore thus also");
+  int word = reply.skip(verb, ": - ( is seems looks appears would be to the my most clearly therefore thus also");
+  if (reply.is(word, "likely probably") && reply.is(reply.skip(word + 1, "the"), firm_praise))
+    word = reply.skip(word + 1, "the");
   const bool has_verb = word > verb && reply[word].sentence == reply[i - 1].sentence;
   if (reply.is(verb, "fits matches") && reply.is(verb + 1, "best")) return verb + 2;
   if (reply.is(verb, "best") && reply.is(verb + 1, "fits matches describes captures summarizes")) return verb + 2;
-  if (!has_verb || !(reply.is(word, praise) || reply.is(word, "answer"))) return i;
+  // Several options may be "plausible", but only one is "the most plausible".
+  if (!has_verb || !(reply.is(word, firm_praise) || (reply.is(word, praise) && reply.is(word - 1, "most")))) return i;
   if (reply.is(word + 1, answer_nouns)) return word + 2;
   // "A: right hand" praises nothing.
   return reply.is(word - 1, ": - (") && reply[word + 1].is_word && !reply[word + 1].starts_line ? i : word + 1;

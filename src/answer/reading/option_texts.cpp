@@ -64,7 +64,7 @@ std::size_t common_in_order(std::span<const std::string> option, std::span<const
 }  // namespace
 
 bool dismisses(const Tokens& tokens, int i) {
-  const int verdict = tokens.skip(i, ") ] \" ' : - ( is are was seems would be also clearly simply an");
+  const int verdict = tokens.skip(i, ") ] \" ' : - ( is are was seems would be also clearly simply likely probably an");
   if (tokens[verdict].sentence != tokens[i - 1].sentence) return false;
   if (tokens.is(verdict, "wrong incorrect false unlikely implausible unsupported ruled eliminated")) return true;
   // After a label's colon, "not" starts the option's own words more often than a verdict.

@@ -115,14 +115,25 @@ void Tokens::mark_sentences() {
 
 void Tokens::mark_doubts() {
   for (const Range sentence : sentences_) {
+    const auto has = [&](std::string_view word) {
+      return std::any_of(&tokens_[sentence.begin], tokens_.data() + sentence.end,
+                         [&](const Token& token) { return token.text == word; });
+    };
+    const bool supposed = has("if") && has("would");
     bool doubted = false;
     for (int i = sentence.begin; i < sentence.end; ++i) {
       // A comma inside a list of letters, as in "not A, B or C", does not end the clause.
       const bool in_list = (*this)[i - 1].text.size() == 1 && (*this)[i + 1].text.size() == 1 && is(i + 2, ", or nor");
-      if (is(i, "; : - but however so therefore thus hence because") || (is(i, ",") && !in_list)) {
+      if (is(i, "; : - but however though although so therefore thus hence because") || (is(i, ",") && !in_list)) {
         doubted &= is(i, "-") && !tokens_[i].is_spaced;
       }
+      // A new clause often lacks its comma, as in "Since there is no ball the answer is B".
+      if (is(i, "the") && is(skip(i + 1, "correct best"), "answer")) {
+        doubted &= is(i - 1, "whether if unless that think believe say sure mean be not unlikely what") ||
+                   (*this)[i - 1].text.ends_with("n't");
+      }
       tokens_[i].is_doubted = doubted;
+      tokens_[i].is_supposed = supposed;
       doubted |= tokens_[i].text.ends_with("n't") || (is(i, "than") && is(i - 1, "rather other")) ||
                  (is(i, "of") && is(i - 1, "instead")) || (is(i, "out") && is(i - 1, "rule rules ruled ruling")) ||
                  is(i,

@@ -16,6 +16,7 @@ struct Token {
   bool starts_line = true;
   bool is_stressed = false;  // It touches emphasis on both sides, as in **B**.
   bool is_doubted = false;   // "not", "whether" or the like comes earlier in its clause.
+  bool is_supposed = false;  // Its sentence has both "if" and "would".
   int sentence = -1;
 };
 
