@@ -160,7 +160,8 @@ Gathered gather(const Context& context, timeline::Timeline line, const AnswerOpt
 }
 
 Material material_from(const Context& context, const AnswerOptions& options, double duration,
-                       const std::vector<Segment>& captions, const std::vector<Segment>& speech) {
+                       const std::vector<Segment>& captions, const std::vector<Segment>& speech,
+                       const Embedder& embed) {
   const Needs needs = needs_of(options);
   Material material{.duration = duration};
   if (needs.speech) material.speech = passages_of(speech);
@@ -172,6 +173,7 @@ Material material_from(const Context& context, const AnswerOptions& options, dou
   }
   if (compares_meanings(options)) {
     add_meanings(material, [&](const auto& texts) {
+      if (embed) return embed(texts);
       return context.models.get<models::TextEncoder>(context.settings.models.text_encoder, context.observer)
           .embed(texts);
     });

@@ -39,9 +39,12 @@ Gathered gather(const timeline::Context& context, const fs::path& file, const An
                 const std::optional<std::vector<Segment>>& speech = {});
 Gathered gather(const timeline::Context& context, timeline::Timeline line, const AnswerOptions& options);
 
+using Embedder = std::function<std::vector<models::Embedding>(std::span<const std::string>)>;
+
 // For captions and speech that were made elsewhere, with no video. A stride in the context's settings thins the
-// captions.
+// captions. `embed`, if given, stands in for the context's text encoder.
 Material material_from(const timeline::Context& context, const AnswerOptions& options, double duration,
-                       const std::vector<Segment>& captions, const std::vector<Segment>& speech = {});
+                       const std::vector<Segment>& captions, const std::vector<Segment>& speech = {},
+                       const Embedder& embed = {});
 
 }  // namespace vidask::answer

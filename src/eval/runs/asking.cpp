@@ -49,7 +49,7 @@ class Asker {
 
   void ask_all(bool in_batches) {
     const answer::Models models = answer::models_of(context_);
-    show_examples(plan_.examples, plan_.answerer, context_);
+    show_examples(plan_.benchmark, plan_.examples, plan_.answerer, context_);
     while (has_more()) {
       if (in_batches) prepare_batch();
       plan_.answerer.answer_all([&] { return next_job(!in_batches); }, models);
@@ -76,8 +76,9 @@ class Asker {
     context_.observer.throw_if_cancelled();
     const Group& group = plan_.groups[next_group_++];
     answer::Gathered gathered;
-    const std::optional<Error> error = timeline::fail_alone(
-        [&] { gathered = Benchmark::material_of(*group.first, group.source, context_, plan_.answerer.options()); });
+    const std::optional<Error> error = timeline::fail_alone([&] {
+      gathered = plan_.benchmark.material_of(*group.first, group.source, context_, plan_.answerer.options());
+    });
     if (gathered.flaws.any()) context_.observer.warn(group.source.video.string() + ": " + gathered.flaws.description);
     const auto material = std::make_shared<const answer::Material>(std::move(gathered.material));
     for (const std::size_t place : group.places) {

@@ -132,6 +132,26 @@ bool Benchmark::needs_captioner(const RunOptions& options) {
   return answer::needs_of(options.ask.answer).captions && options.ask.captions.path.empty();
 }
 
+std::vector<models::Embedding> Benchmark::meanings_of(std::span<const std::string> texts,
+                                                      const timeline::Context& context) {
+  constexpr std::size_t most_kept = 150'000;  // About 260 MB with the default encoder.
+  const std::string& encoder = context.settings.models.text_encoder;
+  std::vector<std::string> lacking;
+  std::map<std::string_view, std::size_t> places;
+  for (const std::string& text : texts) {
+    if (!meanings_.contains({encoder, text}) && places.try_emplace(text, lacking.size()).second)
+      lacking.push_back(text);
+  }
+  std::vector<models::Embedding> fresh, meanings;
+  if (!lacking.empty()) fresh = context.models.get<models::TextEncoder>(encoder, context.observer).embed(lacking);
+  for (const std::string& text : texts) {
+    const auto place = places.find(text);
+    meanings.push_back(place == places.end() ? meanings_.at({encoder, text}) : fresh[place->second]);
+    if (meanings_.size() < most_kept) meanings_.try_emplace({encoder, text}, meanings.back());
+  }
+  return meanings;
+}
+
 answer::Gathered Benchmark::material_of(const Item& item, const Source& source, timeline::Context context,
                                         const AnswerOptions& options) {
   if (source.range) std::tie(context.settings.from, context.settings.to) = *source.range;
@@ -143,7 +163,8 @@ answer::Gathered Benchmark::material_of(const Item& item, const Source& source, 
     speech = speech_of(context, open_video(context, source.video)).segments;
   }
   const std::vector<Segment> captions = within(source.captions->of(source.captions_id).captions, source);
-  return {answer::material_from(context, options, source.duration, captions, speech.value_or(std::vector<Segment>()))};
+  return {answer::material_from(context, options, source.duration, captions, speech.value_or(std::vector<Segment>()),
+                                [&](auto texts) { return meanings_of(texts, context); })};
 }
 
 }  // namespace vidask::eval

@@ -35,8 +35,8 @@ class Benchmark {
   Source locate(const Item& item, const RunOptions& options);
   // Whether material_of() may have to write captions.
   static bool needs_captioner(const RunOptions& options);
-  static answer::Gathered material_of(const Item& item, const Source& source, timeline::Context context,
-                                      const AnswerOptions& options);
+  answer::Gathered material_of(const Item& item, const Source& source, timeline::Context context,
+                               const AnswerOptions& options);
 
   const Dataset& examples_in(const fs::path& file);
   // Empty when the options use no caption file.
@@ -61,6 +61,7 @@ class Benchmark {
   void locate_captions(const Item& item, const CaptionSource& from, Source& source);
   void locate_video(const Item& item, Source& source);
   const VideoFinder& finder();
+  std::vector<models::Embedding> meanings_of(std::span<const std::string> texts, const timeline::Context& context);
 
   fs::path videos_;
   Observer observer_;
@@ -68,6 +69,8 @@ class Benchmark {
   std::map<fs::path, Probe> probes_;
   std::map<std::tuple<fs::path, double, fs::path>, Captions> captions_;
   std::map<fs::path, Dataset> examples_;
+  // Of published captions, which have no place in the store, by the encoder's name and the text.
+  std::map<std::pair<std::string, std::string>, models::Embedding> meanings_;
 };
 
 }  // namespace vidask::eval

@@ -31,11 +31,11 @@ std::vector<ChosenExample> choose_examples(Benchmark& benchmark, Items candidate
   return chosen;
 }
 
-void show_examples(std::span<const ChosenExample> chosen, answer::Answerer& answerer,
+void show_examples(Benchmark& benchmark, std::span<const ChosenExample> chosen, answer::Answerer& answerer,
                    const timeline::Context& context) {
   std::vector<answer::Example> examples;
   for (const auto& [item, source] : chosen) {
-    answer::Material material = Benchmark::material_of(*item, source, context, answerer.options()).material;
+    answer::Material material = benchmark.material_of(*item, source, context, answerer.options()).material;
     examples.push_back({{item->question, item->options},
                         item->answer,
                         item->references.empty() ? "" : item->references.front(),
@@ -55,6 +55,7 @@ void show_examples(answer::Answerer& answerer, const CaptionSource& captions, co
   whole.settings.from = whole.settings.to = 0;
   Benchmark benchmark(options.examples.string(), {}, context.observer);
   show_examples(
+      benchmark,
       choose_examples(benchmark, {}, {.ask = {.timeline = whole.settings, .answer = options, .captions = captions}}),
       answerer, whole);
 }

@@ -19,7 +19,8 @@ struct ChosenExample {
 std::vector<ChosenExample> choose_examples(Benchmark& benchmark, Items candidates, const RunOptions& options);
 
 // Computes their material, and shows them before each of the answerer's questions.
-void show_examples(std::span<const ChosenExample> chosen, answer::Answerer& answerer, const timeline::Context& context);
+void show_examples(Benchmark& benchmark, std::span<const ChosenExample> chosen, answer::Answerer& answerer,
+                   const timeline::Context& context);
 
 // Both steps, for a question that is no part of a benchmark. The examples' videos are looked for beside their file.
 void show_examples(answer::Answerer& answerer, const CaptionSource& captions, const timeline::Context& context);

@@ -19,7 +19,7 @@ class Planner {
         options_(request.options),
         answering_(options_.ask.answer),
         context_(context),
-        plan_{answer::Answerer(answering_), {request.folder, request.manifest}} {}
+        plan_{benchmark, answer::Answerer(answering_), {request.folder, request.manifest}} {}
 
   Plan plan() && {
     // First, so that a caption file which cannot be read is not taken for a fault of each question.
@@ -140,7 +140,10 @@ class Planner {
     const TimeSpan span{from, std::min(to, source.duration)};
     double count = answering_.fps > 0 ? std::floor(span.length() * answering_.fps) : answering_.frames;
     if (source.frame_rate > 0) count = std::min(count, std::floor(span.length() * source.frame_rate));
-    answer::Material material{.duration = source.duration};
+    const auto no_images = [](const std::vector<double>& times) {
+      return std::vector<models::EncodedImage>(times.size());
+    };
+    answer::Material material{.duration = source.duration, .images = no_images};
     for (int i = 0; i < count; ++i) {
       const double time = span.start + span.length() * i / count;
       material.captions.push_back({.span = {time, time + span.length() / count}, .frame_time = time});
@@ -160,9 +163,8 @@ class Planner {
     plan_.answerer.check_model(models.chat);
     if (!answer::needs_of(answering_).bare_frames) return;
 
-    constexpr int most_listed = 10;
-    std::string list;
-    int count = 0;
+    std::vector<std::string> videos;
+    std::string why;
     for (const Group& group : plan_.groups) {
       const answer::Material material = stand_in_for(group);
       const auto error = timeline::fail_alone([&] {
@@ -170,12 +172,17 @@ class Planner {
           plan_.answerer.check_fit(question_of(plan_.run.records[i], *plan_.items[i]), material, models);
         }
       });
-      if (error && ++count <= most_listed) list += std::format("\n  {}: {}", group.first->video, error->what());
+      if (!error) continue;
+      if (videos.empty()) why = error->what();
+      videos.push_back(group.first->video);
     }
-    if (count > 0) {
-      fail(ErrorCode::limit, "nothing was run: the frames of {} of {} videos do not go in one request{}{}", count,
-           plan_.groups.size(), list, count > most_listed ? "\n  ..." : "");
-    }
+    if (videos.empty()) return;
+    constexpr std::size_t most_named = 10;
+    std::string names = videos.front();
+    for (std::size_t i = 1; i < std::min(videos.size(), most_named); ++i) names += ", " + videos[i];
+    fail(ErrorCode::limit,
+         "nothing was run: the frames of {} of {} videos do not go in one request ({}{}). For the first, {}",
+         videos.size(), plan_.groups.size(), names, videos.size() > most_named ? ", ..." : "", why);
   }
 
   Benchmark& benchmark_;

@@ -20,6 +20,7 @@ struct Group {
 
 // All that is known of a run before any model runs.
 struct Plan {
+  Benchmark& benchmark;
   answer::Answerer answerer;
   Run run;      // With the answers that its folder already holds.
   Items items;  // One for each record.

@@ -19,30 +19,31 @@ bool may_change(std::string_view setting) {
 
 std::string shown(const std::string& value) { return value.empty() ? "not set" : "'" + value + "'"; }
 
+// Each starts with "; ".
 std::string differences(const Manifest& old, const Manifest& now) {
   std::string list;
   for (const auto& [name, value] : old.settings) {
     const auto found = now.settings.find(name);
     if (found != now.settings.end() && found->second != value && !may_change(name)) {
-      list += std::format("\n  --{} was {}, and is now {}", name, shown(value), shown(found->second));
+      list += std::format("; --{} was {}, and is now {}", name, shown(value), shown(found->second));
     }
   }
   for (const auto& [role, model] : old.models) {
     const auto found = now.models.find(role);
     if (found == now.models.end() ? role == "judge" : found->second.identity != model.identity) {
       list +=
-          std::format("\n  the {} was {} ({}), and is now {}", role, model.name, model.identity,
+          std::format("; the {} was {} ({}), and is now {}", role, model.name, model.identity,
                       found == now.models.end() ? "not set" : found->second.name + " (" + found->second.identity + ")");
     }
   }
   std::map<std::string, std::string> old_data = old.data, new_data = now.data;
   for (const char* name : {"questions", "captions", "examples"}) {
-    if (old_data[name] != new_data[name]) list += std::format("\n  the {} differ", name);
+    if (old_data[name] != new_data[name]) list += std::format("; the {} differ", name);
   }
-  if (list.empty() && old.examples != now.examples) list += "\n  the examples differ";
+  if (list.empty() && old.examples != now.examples) list += "; the examples differ";
   for (const auto& [name, text] : old.prompts) {
     const auto found = now.prompts.find(name);
-    if (found != now.prompts.end() && found->second != text) list += std::format("\n  the prompt {} differs", name);
+    if (found != now.prompts.end() && found->second != text) list += std::format("; the prompt {} differs", name);
   }
   return list;
 }
@@ -76,12 +77,12 @@ void resume(Run& run) {
   std::unordered_map<std::string, Record*> by_id;
   for (Record& record : run.records) by_id[record.id] = &record;
   if (list.empty() && !std::ranges::all_of(old.records, [&](const Record& kept) { return by_id.contains(kept.id); })) {
-    list = "\n  --limit leaves out questions that it has answered";
+    list = "; --limit leaves out questions that it has answered";
   }
   if (!list.empty()) {
     fail(ErrorCode::usage,
-         "{} holds a run that was made in another way:{}\nRepeat its settings, or give --out another folder",
-         run.folder.string(), list);
+         "{} holds a run that was made in another way: {}. Repeat its settings, or give --out another folder",
+         run.folder.string(), list.substr(2));
   }
 
   for (Record& kept : old.records) {
