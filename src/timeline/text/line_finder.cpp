@@ -72,6 +72,7 @@ std::vector<Chain> chain_up(std::vector<Blob> blobs) {
 template <class Measure>
 int median(const std::vector<Blob>& blobs, Measure measure) {
   std::vector<int> values;
+  values.reserve(blobs.size());
   for (const Blob& blob : blobs) values.push_back(measure(blob));
   std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
   return values[values.size() / 2];

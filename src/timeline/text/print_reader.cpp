@@ -2,12 +2,17 @@
 
 #include <cctype>
 
-#include <omp.h>
 #include <tesseract/baseapi.h>
 
 #include "base/error.h"
 #include "media/image_scaling.h"
 #include "timeline/model_shelf.h"
+
+// From OpenMP's standard. Its header is private to GCC, where other tools cannot find it.
+extern "C" {
+int omp_get_max_active_levels();
+void omp_set_max_active_levels(int levels);
+}
 
 namespace vidask::timeline {
 namespace {
