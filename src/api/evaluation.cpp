@@ -1,5 +1,8 @@
 #include "vidask/evaluation.h"
 
+#include <mutex>
+#include <set>
+
 #include "api/engine_state.h"
 #include "api/json_parts.h"
 #include "api/option_makers.h"
@@ -21,6 +24,20 @@ void tell_of(const std::vector<BadRow>& rows, const Observer& observer) {
     observer.warn(std::format("{} rows are left out in all; --json lists them", rows.size()));
 }
 
+// A warning that holds for one question often holds for them all.
+Observer without_repeats(Observer observer) {
+  struct Told {
+    std::mutex mutex;
+    std::set<std::string> warnings;
+  };
+  if (!observer.on_warning) return observer;
+  observer.on_warning = [tell = observer.on_warning, told = std::make_shared<Told>()](std::string_view warning) {
+    const std::scoped_lock lock(told->mutex);
+    if (told->warnings.emplace(warning).second) tell(warning);
+  };
+  return observer;
+}
+
 Json json_of_run(const RunResult& run, bool is_dry_run) {
   Json json = is_dry_run ? Json::object() : json_of(run.scores);
   json["folder"] = run.folder.string();
@@ -35,7 +52,8 @@ Json json_of_run(const RunResult& run, bool is_dry_run) {
 
 }  // namespace
 
-EvalResult Engine::evaluate(const std::string& questions, const EvalOptions& options, const Observer& observer) {
+EvalResult Engine::evaluate(const std::string& questions, const EvalOptions& options, const Observer& callers) {
+  const Observer observer = without_repeats(callers);
   const bool is_dry_run = options.run.ask.timeline.services.dry_run;
   if (options.out.empty() && !is_dry_run) fail(ErrorCode::usage, "--out is needed: the folder to keep the run in");
   const std::vector<eval::RunRequest> requests = api::runs_of(options);

@@ -293,6 +293,26 @@ TEST_F(Runs, EncodesFramesOnceAndRefusesTooMany) {
   EXPECT_EQ(score(out).scores.failed, 4);
 }
 
+TEST_F(Runs, TakesABenchmarksOwnSubtitles) {
+  lines.clear();
+  for (const auto& [name, text] : std::map<std::string, std::string>{
+           {"spoken", "1\n00:00:00,000 --> 00:00:09,000\nBuy now.\n"}, {"silent", "\n"}, {"broken", "no cues"}}) {
+    replace_file(folder / "youtube_videos" / (name + ".mp4"), read_file(test::media_fixture("still.mp4")));
+    replace_file(folder / "auto_subtitle" / (name + ".txt"), text);
+    add({{"question_id", name},
+         {"video_name", name + ".mp4"},
+         {"videoID", name},
+         {"question", "Colour?"},
+         {"options", {"A. Red.", "B. Green."}},
+         {"answer", "B"},
+         {"type", "Finding"}});
+  }
+  evaluate({{"strategy", {"frames"}}, {"frames", {"2"}}, {"transcript", {"at-frames"}}});
+  EXPECT_THAT(column(&Record::outcome), ElementsAre(Outcome::failed, Outcome::answered, Outcome::answered));
+  EXPECT_THAT(told_first, HasSubstr("broken.txt"));
+  EXPECT_THAT(service->prompts, Contains(HasSubstr("Buy now.")).Times(1));
+}
+
 TEST_F(Runs, JudgesOnlyAnswersThatMatchNoReference) {
   lines.clear();
   for (const char* truth : {"It is green", "verdant", "purple"}) {

@@ -52,6 +52,9 @@ void add_export(Command& program) {
   const auto& run = command.path("RUN", "A folder that eval wrote");
   const auto& options = command.options(run_export_options);
   command.action = [&](Session& session) {
+    if (session.format == "json" && options.layout == RunExportOptions::Layout::egoschema_csv) {
+      throw Error(ErrorCode::usage, "--json and --as egoschema-csv ask for different outputs");
+    }
     session.console.print(export_run(run, options, session.observer));
     return ExitStatus::done;
   };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "formats/hash.h"
 #include "media/probe.h"
 #include "timeline/fail_alone.h"
@@ -39,6 +40,12 @@ std::vector<Segment> within(std::vector<Segment> segments, const Source& source)
 }
 
 }  // namespace
+
+std::vector<Segment> subtitles_of(const Item& item, const Source& source) {
+  // Whisper writes an empty file for a video in which nobody speaks.
+  if (trimmed(read_file(source.subtitles)).empty()) return {};
+  return within(read_subtitles_of(item, source.subtitles), source);
+}
 
 Benchmark::Benchmark(std::string its_name, const EvalOptions& options, const Observer& observer)
     : name(std::move(its_name)),
@@ -124,6 +131,10 @@ Source Benchmark::locate(const Item& item, const RunOptions& options) {
       speech.source == SpeechSettings::Source::automatic || speech.source == SpeechSettings::Source::subtitles;
   if (needs.speech && takes_subtitles && speech.subtitle_track.empty() && finder_) {
     source.subtitles = finder_->subtitle_of(item).value_or(fs::path());
+    if (!source.subtitles.empty() && !sound_subtitles_.contains(source.subtitles)) {
+      subtitles_of(item, source);
+      sound_subtitles_.insert(source.subtitles);
+    }
   }
   return source;
 }
@@ -156,7 +167,7 @@ answer::Gathered Benchmark::material_of(const Item& item, const Source& source, 
                                         const AnswerOptions& options) {
   if (source.range) std::tie(context.settings.from, context.settings.to) = *source.range;
   std::optional<std::vector<Segment>> speech;
-  if (!source.subtitles.empty()) speech = within(read_subtitles_of(item, source.subtitles), source);
+  if (!source.subtitles.empty()) speech = subtitles_of(item, source);
   if (source.captions == nullptr) return answer::gather(context, source.video, options, speech);
 
   if (!speech && !source.video.empty() && answer::needs_of(options).speech) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "answer/gather.h"
@@ -25,6 +26,9 @@ struct Source {
 
   auto operator<=>(const Source&) const = default;
 };
+
+// The cues of the source's subtitle file, within its range.
+std::vector<Segment> subtitles_of(const Item& item, const Source& source);
 
 // A dataset with its videos, subtitles and caption files. Each is read once for all the runs of a sweep.
 class Benchmark {
@@ -67,6 +71,7 @@ class Benchmark {
   Observer observer_;
   std::optional<VideoFinder> finder_;
   std::map<fs::path, Probe> probes_;
+  std::set<fs::path> sound_subtitles_;
   std::map<std::tuple<fs::path, double, fs::path>, Captions> captions_;
   std::map<fs::path, Dataset> examples_;
   // Of published captions, which have no place in the store, by the encoder's name and the text.

@@ -149,12 +149,8 @@ class Planner {
       material.captions.push_back({.span = {time, time + span.length() / count}, .frame_time = time});
     }
     if (source.subtitles.empty()) return material;
-    // Subtitles that cannot be read fail their own questions later.
-    timeline::fail_alone([&] {
-      for (Segment& cue : read_subtitles_of(*group.first, source.subtitles)) {
-        material.speech.push_back({{cue.start, cue.end}, std::move(cue.text)});
-      }
-    });
+    for (Segment& cue : subtitles_of(*group.first, source))
+      material.speech.push_back({{cue.start, cue.end}, std::move(cue.text)});
     return material;
   }
 
