@@ -39,7 +39,8 @@ std::string lines_of(const ReportTable& source) {
   std::size_t number = 0;
   for (std::string line; std::getline(lines, line); ++number) {
     const std::string heading = number == 0 ? "" : source.heading_above(number - 1);
-    text += (heading.empty() ? "" : "  -- " + heading + " --\n") + line + '\n';
+    if (!heading.empty()) text.append("  -- ").append(heading).append(" --\n");
+    text += line + '\n';
   }
   return text;
 }

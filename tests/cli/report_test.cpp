@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <format>
 #include <random>
 
@@ -52,7 +51,10 @@ Json rows_of(const Json& report, const char* table) { return report["sections"][
 
 class Reports : public Commands {
  protected:
-  static bool has_browser() { return std::system("command -v chromium >/dev/null") == 0; }
+  bool has_browser() const {
+    run_ffmpeg_script(folder.path(), "command -v chromium >browser || true");
+    return !read_file(folder / "browser").empty();
+  }
 
   // Opens page.html in a narrow window, and gives the value of `code`, the body of a function.
   Json in_browser(const std::string& code) const {
@@ -66,12 +68,10 @@ class Reports : public Commands {
     // Before the policy, which lets no script run in a page that has none of its own.
     std::string page = read_file(folder / "page.html");
     replace_file(folder / "probe.html", page.insert(page.find("<meta http-equiv"), probe));
-    const std::string command = std::format(
-        "cd '{}' && chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
-        "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile --window-size=500,800 --dump-dom probe.html "
-        ">dom 2>log",
-        folder.path().string());
-    EXPECT_EQ(std::system(command.c_str()), 0) << read_file(folder / "log");
+    run_ffmpeg_script(folder.path(),
+                      "chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
+                      "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile --window-size=500,800 "
+                      "--dump-dom probe.html >dom 2>log || { cat log; false; }");
     const std::string dom = read_file(folder / "dom");
     std::string json;
     for (std::size_t at = dom.rfind("RESULT") + 6; at < dom.rfind("END"); at += dom[at] == '%' ? 3 : 1) {

@@ -173,7 +173,7 @@ void add_sweeps(Section& section, Entries entries) {
   for (const std::string& option : options) {
     const auto series = lines_along(entries, options, option);
     if (series.empty()) continue;
-    Plot plot{table.name, measure + " against " + option, axis_of(option, series), rate_axis(measure)};
+    Plot plot{table.name, std::format("{} against {}", measure, option), axis_of(option, series), rate_axis(measure)};
     const Values& categories = plot.x.categories;
     for (const auto& [others, runs] : series) {
       Plot::Series line{others, categories.empty() ? Style::line : Style::points, static_cast<int>(plot.series.size())};
