@@ -20,7 +20,8 @@ constexpr double adjacent_seconds = 4;
 
 // The stretch that holds every passage that could be the event, if one surely is.
 std::optional<TimeSpan> locate(const std::string& event, const Matches& matches, const Matcher& matcher) {
-  Picks sure = matcher.naming(Words(event).has("title") ? "logo" : event);
+  if (matcher.title() && Words(event).has("title")) return matcher.lines()[*matcher.title()].passage->span;
+  Picks sure = matcher.naming(event);
   for (std::size_t i = 0; i < matches.size(); ++i) {
     if (matches[i] >= sure_match) sure.push_back(i);
   }

@@ -108,7 +108,7 @@ Needs needs_of(const AnswerOptions& options) {
   const bool picks_speech = needs.captions && (strategy == Strategy::automatic || strategy == Strategy::frames);
   needs.speech =
       options.transcript == automatic ? picks_speech && options.speech_lines > 0 : options.transcript != none;
-  needs.screen_text = strategy == Strategy::automatic;
+  needs.screen_text = picks_speech;
   needs.file = strategy != Strategy::blind || needs.speech;
   return needs;
 }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 
 #include "answer/words.h"
+#include "base/text.h"
 
 namespace vidask::answer {
 namespace {
@@ -17,12 +17,34 @@ constexpr float most_for_words = 0.5F;
 // BM25's inverse document frequency.
 float rarity(std::size_t holders, std::size_t all) { return std::log((all + 1.0F) / (holders + 0.5F)); }
 
+// A title is a few words that have the screen to themselves, for longer than any others but a watermark. If they
+// come again, as on an end card, the first showing counts.
+std::optional<std::size_t> find_title(const std::vector<Line>& lines, const std::vector<Passage>& texts) {
+  constexpr int most_words = 4;
+  constexpr double longest_seconds = 15;
+  constexpr double longest_handover = 0.5;
+  const Passage* longest = nullptr;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    const TimeSpan span = texts[i].span;
+    const bool is_alone = (i == 0 || texts[i - 1].span.end <= span.start + longest_handover) &&
+                          (i + 1 == texts.size() || span.end <= texts[i + 1].span.start + longest_handover);
+    if (!is_alone || span.length() > longest_seconds || Words(texts[i].text).size() > most_words) continue;
+    if (longest == nullptr || span.length() > longest->span.length()) longest = &texts[i];
+  }
+  if (longest == nullptr) return std::nullopt;
+  const auto reads_the_same = [words = lower_case(longest->text)](const Line& line) {
+    return line.source == Evidence::Source::screen_text && lower_case(line.passage->text) == words;
+  };
+  return std::ranges::find_if(lines, reads_the_same) - lines.begin();
+}
+
 }  // namespace
 
 Matcher::Matcher(const Material& material, std::function<models::TextEncoder&()> encoder)
-    : encoder_(std::move(encoder)), lines_(lines_of(material)) {
+    : encoder_(std::move(encoder)), lines_(lines_of(material)), title_(find_title(lines_, material.screen_text)) {
   for (std::size_t i = 0; i < lines_.size(); ++i) {
-    for (std::string& stem : stems_of(lines_[i].passage->text)) lines_by_stem_[std::move(stem)].push_back(i);
+    const std::string text = lines_[i].passage->text + (i == title_ ? " title" : "");
+    for (std::string& stem : stems_of(text)) lines_by_stem_[std::move(stem)].push_back(i);
   }
 }
 

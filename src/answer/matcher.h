@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -24,12 +25,15 @@ class Matcher {
   Matches match(const std::string& text) const { return match_each({text}).front(); }
   // The lines that hold every word of `text` that carries meaning.
   Picks naming(std::string_view text) const;
+  // The line of on-screen text that is likeliest to be the video's title. It also matches the word "title".
+  std::optional<std::size_t> title() const { return title_; }
 
  private:
   const Picks& lines_with(const std::string& stem) const;
 
   std::function<models::TextEncoder&()> encoder_;
   std::vector<Line> lines_;
+  std::optional<std::size_t> title_;
   std::unordered_map<std::string, Picks> lines_by_stem_;
 };
 

@@ -40,7 +40,14 @@ TEST_F(Answering, ANamedTimeNarrowsWhatIsShown) {
 }
 
 TEST_F(Answering, OnlyALandmarkThatIsSurelyFoundNarrowsWhatIsShown) {
+  model.can.weighs_choices = false;
   set_captions({"a dog", "a landscape", "a logo", "a dog", "a dog"});
+  show_text(1, "A film by a great many people", 9);
+  show_text(12, "SOON");
+  show_text(21, "Rex", 3);
+  show_text(31, "Ann Lee", 8);
+  show_text(33, "Bo Park", 8);
+  show_text(44, "REX", 5);
   EXPECT_THAT(ask({"What is shown just before the title?"}).frames_shown, ElementsAre(15, 25));
   EXPECT_THAT(ask({"What is shown after the title?"}).frames_shown, ElementsAre(25, 35, 45));
   EXPECT_EQ(ask({"What is shown just before the storm?"}).frames_shown.size(), 5);
@@ -48,6 +55,7 @@ TEST_F(Answering, OnlyALandmarkThatIsSurelyFoundNarrowsWhatIsShown) {
 }
 
 TEST_F(Answering, ALandmarkIsFoundByItsWordsWhereMeaningAloneIsUnsure) {
+  model.can.weighs_choices = false;
   set_captions({"a dog", "a landscape", "A dog runs from the Storm.", "a dog", "a dog in a stormy sea"});
   EXPECT_THAT(ask({"What is shown just before the storm?"}).frames_shown, ElementsAre(15, 25));
 }

@@ -53,7 +53,7 @@ TEST_F(SmallModel, WhatItWouldSayWithNoVideoIsDiscounted) {
 }
 
 TEST_F(SmallModel, CaptionsDecideWhereTheModelIsUnsure) {
-  like({{"cat", 0.3F}});
+  like({{"cat", 0.1F}});
   EXPECT_EQ(ask({"Who?", {"cat", "tree"}}).text, "tree");
   like({{"cat", 3}});
   EXPECT_EQ(ask({"Who?", {"cat", "tree"}}).text, "cat");

@@ -103,6 +103,10 @@ Task<> answer_yes_or_no(Desk& desk, const Search& search) {
   if (is_about_all && log_odds <= 0) {
     std::ranges::reverse(clues);
     for (Clue& clue : clues) clue.score = -clue.score;
+  } else if (log_odds <= 0) {
+    // No moment proves an absence, but the nearest miss lets the user judge.
+    if (!shown.captions.empty()) std::erase_if(clues, [](const Clue& clue) { return !clue.is_frame; });
+    clues.resize(std::min<std::size_t>(clues.size(), 1));
   }
   for (Clue& clue : clues) clue.score /= 2 * match_worth;  // Other evidence is scored in cosines.
   give_evidence(desk, shown, clues);
