@@ -105,7 +105,7 @@ class Answering : public testing::Test {
   }
 
   void show_text(double time, const std::string& text, double seconds = 1) {
-    material.screen_text.push_back({{time, time + seconds}, text, encoder.embed({{text}}).front()});
+    material.screen_text.push_back({{time, time + seconds}, text});
   }
 
   Models both_models() {
