@@ -58,9 +58,8 @@ TEST(Wording, OnlyMomentsThatWereShownAreCited) {
 
 TEST(Wording, ATitleIsTheOpeningOfADescription) {
   EXPECT_EQ(title_of("The image shows a small, grey bird."), "A small, grey bird");
-  EXPECT_EQ(title_of("A goat stands on a dirt road, looking out at the sea."), "A goat stands on a dirt road");
-  EXPECT_EQ(title_of("A rabbit with a large belly and a big smile stands beside the river in the morning light."),
-            "A rabbit with a large belly and a big smile stands beside the river");
+  EXPECT_EQ(title_of("A snowy landscape with a large, dark rock, and a weary traveller who is walking towards it."),
+            "A snowy landscape with a large, dark rock");
 }
 
 TEST(TypedAnswers, ANumberIsReadOnlyWhereThereIsJustOne) {

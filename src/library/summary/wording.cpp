@@ -75,16 +75,18 @@ std::string plain_description(const models::Reply& reply) {
 }
 
 std::string title_of(std::string_view description) {
-  constexpr std::size_t longest = 70;
-  // An earlier comma is more often between adjectives, as in "A small, grey bird".
-  constexpr std::size_t shortest = 24;
+  constexpr std::size_t shortest = 20;
+  constexpr std::size_t longest = 64;
   const std::string whole = without_preamble(std::string(description));
-  std::string title = whole.substr(0, std::min(whole.find(", ", shortest), whole.find(". ", shortest)));
-  if (const std::size_t space = title.find(' ', longest); space != std::string::npos) {
-    const models::Reply cut{.text = title.substr(0, space), .finish = models::Reply::Finish::length};
-    title = timeline::caption_from(cut).value_or(title);
+  const std::string title = trimmed(whole.substr(0, whole.find(". ", shortest)), " .");
+  if (title.size() <= longest) return title;
+  // Not at any comma, which may stand between adjectives.
+  std::size_t end = 0;
+  for (const char* joint : {"and", "as", "at", "against", "featuring", "in", "is", "looking", "on", "while", "with"}) {
+    const std::size_t at = title.rfind(std::string(" ") + joint + ' ', longest);
+    if (at != std::string::npos) end = std::max(end, at);
   }
-  return trimmed(title, " .");
+  return trimmed(title.substr(0, end >= shortest ? end : title.find(' ', longest)), " ,");
 }
 
 }  // namespace vidask::library
