@@ -123,8 +123,7 @@ Captions stored_captions(const Context& context, const Video& video, const Porti
 Backlog backlog_of(const Context& context, const Video& video, const Portion& portion) {
   const store::Track plan = context.store.track(video.stored, Kind::plan, plan_recipe(context, video, portion));
   const auto lacking = uncaptioned(context, caption_track(context, video), planned_moments(context, plan, portion));
-  const double end = std::max(plan.until, *video.picture_end);
-  return {plan.finished ? 0 : portion.range.clip({plan.until, end}).length(), static_cast<int>(lacking.size())};
+  return {seconds_left(plan, portion.range, *video.picture_end), static_cast<int>(lacking.size())};
 }
 
 std::vector<store::Moment> plan_of(const Context& context, const Video& video, const Portion& portion) {

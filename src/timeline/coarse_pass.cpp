@@ -13,13 +13,15 @@ namespace {
 
 // Seconds of one core with the default models, from docs/performance.md, rounded up.
 constexpr double caption_cost = 0.5;
-constexpr double listening_cost = 0.015;  // For a second of sound, like the next two for a second of picture.
+constexpr double listening_cost = 0.015;  // For a second of sound, like the next three for a second of picture.
 constexpr double picture_cost = 0.26;
+constexpr double reading_cost = 0.025;
 constexpr double pixel_cost = 5e-8;
-constexpr double slow_seconds = 75;
+constexpr double slow_seconds = 80;
 
 // The shares of the minute. The rest is for the answer.
 constexpr double survey_seconds = 16;
+constexpr double reading_seconds = 4;
 constexpr double listening_seconds = 13.5;
 // By the clock, for a machine or a model that is slower than the costs say.
 constexpr double survey_deadline = 22;
@@ -41,6 +43,11 @@ std::vector<TimeSpan> joined(std::vector<TimeSpan> spans) {
   return result;
 }
 
+void merge(std::vector<Segment>& segments, const std::vector<Segment>& more) {
+  segments.insert(segments.end(), more.begin(), more.end());
+  std::ranges::stable_sort(segments, {}, &Segment::start);
+}
+
 bool holds(const std::vector<TimeSpan>& spans, double time) {
   return std::ranges::any_of(spans, [&](const TimeSpan& span) { return span.start <= time && time < span.end; });
 }
@@ -51,6 +58,10 @@ double seconds_to_caption(const Context& context, const Video& video, const Rang
   return backlog.captions * caption_cost + backlog.seconds * (picture_cost + video.frame_pixels * pixel_cost);
 }
 
+double seconds_to_read(const Context& context, const Video& video, const Range& range) {
+  return seconds_unread(context, video, range) * (reading_cost + video.frame_pixels * pixel_cost);
+}
+
 }  // namespace
 
 bool is_slow_to_index(const Context& context, const Video& video) {
@@ -58,8 +69,8 @@ bool is_slow_to_index(const Context& context, const Video& video) {
   if (sampling.method != SamplingSettings::Method::adaptive || sampling.budget > 0) return false;
   const Range range = range_of(context.settings, video);
   const double limit = slow_seconds * context.models.pool().size();
-  const double captioning = seconds_to_caption(context, video, range);
-  const auto is_slow_with = [&](double unheard) { return captioning + unheard * listening_cost > limit; };
+  const double looking = seconds_to_caption(context, video, range) + seconds_to_read(context, video, range);
+  const auto is_slow_with = [&](double unheard) { return looking + unheard * listening_cost > limit; };
   return is_slow_with(0) || (is_slow_with(range.clip({0, video.duration}).length()) &&
                              is_slow_with(seconds_unheard(context, video, range)));
 }
@@ -68,6 +79,8 @@ CoarsePass::CoarsePass(const Context& context, Video video)
     : context_(context), range_(range_of(context.settings, video)), line_{std::move(video)} {
   if (line_.video.picture_end) survey_picture();
   survey_sound();
+  has_all_text_ = seconds_to_read(context_, line_.video, range_) <= reading_seconds * context_.models.pool().size();
+  if (has_all_text_) read(range_);
 }
 
 void CoarsePass::survey_picture() {
@@ -75,7 +88,7 @@ void CoarsePass::survey_picture() {
   // Only the sound may be what is slow.
   if (seconds_to_caption(context_, line_.video, range_) <= affordable) {
     caption({{Portion{range_}}});
-    indexed_.push_back(span());
+    has_all_captions_ = true;
     return;
   }
   // A download is no part of the minute.
@@ -117,10 +130,15 @@ void CoarsePass::hear(const Range& range) {
   Speech speech = speech_or_flaw(context_, line_.video, range);
   // Sound that cannot be read is not tried again.
   heard_.push_back(speech.source == Speech::Source::none ? span() : range.clip({0, line_.video.duration}));
-  speech.segments.insert(speech.segments.end(), line_.speech.segments.begin(), line_.speech.segments.end());
-  std::ranges::stable_sort(speech.segments, {}, &Segment::start);
+  merge(speech.segments, line_.speech.segments);
   speech.flaws.add(line_.speech.flaws);
   line_.speech = std::move(speech);
+}
+
+void CoarsePass::read(const Range& range) {
+  const ScreenText text = screen_text_of(context_, line_.video, range);
+  merge(line_.screen_text.segments, text.segments);
+  line_.screen_text.flaws.add(text.flaws);
 }
 
 void CoarsePass::look_at(std::span<const TimeSpan> windows, int captions) {
@@ -130,9 +148,7 @@ void CoarsePass::look_at(std::span<const TimeSpan> windows, int captions) {
   for (const TimeSpan& window : windows) {
     // Whole seconds let similar questions share their work.
     const TimeSpan within = range_.clip({std::floor(window.start), std::min(std::ceil(window.end), *picture_end)});
-    const bool is_done = std::ranges::any_of(
-        indexed_, [&](const TimeSpan& done) { return done.start <= within.start && within.end <= done.end; });
-    if (within.length() > 0 && !is_done) wanted.push_back(within);
+    if (within.length() > 0) wanted.push_back(within);
   }
   wanted = joined(std::move(wanted));
 
@@ -141,9 +157,10 @@ void CoarsePass::look_at(std::span<const TimeSpan> windows, int captions) {
   for (const TimeSpan& window : wanted) {
     const int share = std::max(1, captions / static_cast<int>(wanted.size()));
     const bool is_short = window.length() <= short_window_seconds;
-    portions.push_back({{window, line_.video}, is_short ? share : 0, {is_short ? 0 : share}});
-    if (is_short) indexed_.push_back(window);
-    closer_.push_back(window);
+    if (!has_all_captions_) portions.push_back({{window, line_.video}, is_short ? share : 0, {is_short ? 0 : share}});
+    const bool reads = is_short && !has_all_text_ && watch_.seconds() < closer_deadline;
+    if (reads) read({window, line_.video});
+    if (reads || !has_all_captions_) closer_.push_back(window);
   }
   caption(portions);
 }

@@ -22,7 +22,8 @@ class CoarsePass {
   // Makes the survey.
   CoarsePass(const Context& context, Video video);
 
-  // Indexes a short window as usual, under a budget, and takes glances over a longer one. They share `captions`.
+  // Indexes a short window as usual, under a budget, and takes glances over a longer one. They share `captions`. A
+  // short window must not overlap one of an earlier call.
   void look_at(std::span<const TimeSpan> windows, int captions);
   // Transcribes around this time, unless that has been done.
   void listen_at(double time);
@@ -42,14 +43,16 @@ class CoarsePass {
   void survey_sound();
   void caption(std::span<const Portion> portions);
   void hear(const Range& range);
+  void read(const Range& range);
 
   Context context_;
   Range range_;
   Timeline line_;
   Stopwatch watch_;
-  std::vector<TimeSpan> indexed_;
   std::vector<TimeSpan> closer_;
   std::vector<TimeSpan> heard_;
+  bool has_all_captions_ = false;
+  bool has_all_text_ = false;  // Of what is written in the picture.
 };
 
 }  // namespace vidask::timeline

@@ -79,7 +79,23 @@ void read_rest(const Context& context, const Video& video, const Range& range, s
   store_stretch(ended);
 }
 
+constexpr auto kind = store::Track::Kind::screen_text;
+
+// A range is cut from the whole video's track if that is finished.
+std::string recipe_for(const Context& context, const Video& video, const Range& range) {
+  const std::string whole =
+      std::format("{}; {}; {}", reading_version, PrintReader::identity(),
+                  context.models.identity<models::ChatModel>(context.settings.models.captioner, context.observer));
+  return context.store.track(video.stored, kind, whole).finished ? whole : whole + range.recipe();
+}
+
 }  // namespace
+
+double seconds_unread(const Context& context, const Video& video, const Range& range) {
+  if (!context.settings.screen_text || !video.picture_end) return 0;
+  return seconds_left(context.store.track(video.stored, kind, recipe_for(context, video, range)), range,
+                      *video.picture_end);
+}
 
 ScreenText screen_text_of(const Context& context, const Video& video) {
   return screen_text_of(context, video, range_of(context.settings, video));
@@ -87,12 +103,7 @@ ScreenText screen_text_of(const Context& context, const Video& video) {
 
 ScreenText screen_text_of(const Context& context, const Video& video, const Range& range) {
   if (!context.settings.screen_text || !video.picture_end) return {};
-  constexpr auto kind = store::Track::Kind::screen_text;
-  const std::string recipe =
-      std::format("{}; {}; {}", reading_version, PrintReader::identity(),
-                  context.models.identity<models::ChatModel>(context.settings.models.captioner, context.observer));
-  const bool has_whole = context.store.track(video.stored, kind, recipe).finished;
-  auto [track, lock] = claim(context, video, kind, has_whole ? recipe : recipe + range.recipe());
+  auto [track, lock] = claim(context, video, kind, recipe_for(context, video, range));
   const std::optional<Error> error =
       track.finished ? std::nullopt : fail_alone([&] { read_rest(context, video, range, track); });
   if (error && error->code() != ErrorCode::network) throw Error(*error);

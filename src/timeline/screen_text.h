@@ -17,5 +17,7 @@ struct ScreenText {
 ScreenText screen_text_of(const Context& context, const Video& video);
 // In `range`, whatever the settings' own.
 ScreenText screen_text_of(const Context& context, const Video& video, const Range& range);
+// How much of the range that would have to read.
+double seconds_unread(const Context& context, const Video& video, const Range& range);
 
 }  // namespace vidask::timeline

@@ -167,7 +167,7 @@ double seconds_unheard(const Context& context, const Video& video, const Range& 
   if (without_listening(context, video)) return 0;
   const store::Track track =
       context.store.track(video.stored, store::Track::Kind::speech, sound_recipe(context, video, range));
-  return track.finished ? 0 : range.clip({track.until, std::max(track.until, video.duration)}).length();
+  return seconds_left(track, range, video.duration);
 }
 
 }  // namespace vidask::timeline

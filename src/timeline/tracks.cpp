@@ -36,6 +36,10 @@ Claim claim(const Context& context, const Video& video, store::Track::Kind kind,
   return result;
 }
 
+double seconds_left(const store::Track& track, const Range& range, double end) {
+  return track.finished ? 0 : range.clip({track.until, std::max(track.until, end)}).length();
+}
+
 std::vector<TimeSpan> DamageNews::take(const media::Coverage& coverage) {
   const std::vector<TimeSpan>& damaged = coverage.damaged;
   if (damaged.empty() || damaged.back() == last_told_) return {};

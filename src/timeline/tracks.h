@@ -18,6 +18,9 @@ struct Claim {
 // Waits while another process is working on the track.
 Claim claim(const Context& context, const Video& video, store::Track::Kind kind, std::string_view recipe);
 
+// Of the range, in a stream that ends at `end`.
+double seconds_left(const store::Track& track, const Range& range, double end);
+
 // Hands out each damaged stretch when a reader finds it or it grows, so that it is stored before a run can be killed.
 class DamageNews {
  public:

@@ -213,6 +213,7 @@ TEST_F(Portions, TimesMoveBackToNearKeyframes) {
 
 TEST_F(Portions, ACoarsePassIsBoundedEvenAndStored) {
   const Video video = colours(3600, 7, 1);
+  context.settings.screen_text = false;
   EXPECT_TRUE(is_slow_to_index(context, video));
   CoarsePass pass(context, video);
   EXPECT_EQ(world.captioner->replies, 64);
