@@ -70,6 +70,7 @@ void add_cells(const TableRow& row, const std::vector<TableQuestion>& questions,
 
 constexpr std::string_view table_style = R"(
 main { max-width: none; }
+.scroll { margin-top: 12px; }
 img { display: block; max-width: 160px; max-height: 120px; margin-bottom: 6px; border-radius: 4px; }
 th b { display: block; color: var(--ink); font-size: 0.9rem; }
 th span { font-weight: 400; }

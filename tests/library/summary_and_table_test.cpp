@@ -90,6 +90,10 @@ TEST(TypedAnswers, TheQuestionsEchoIsDropped) {
 TEST(TypedAnswers, ATimeIsTheEvidencesAndNeverTheModels) {
   Answer answer{.text = "At 0:42.", .evidence = {{7, 9}}};
   EXPECT_EQ(typed({.type = Type::time}, answer).number, 7);
+  for (const char* nothing : {"None.", "There is no brand shown."}) {
+    EXPECT_EQ(typed({}, {.text = nothing, .evidence = {{7, 9}}}).state, State::not_shown);
+  }
+  EXPECT_EQ(typed({}, {.text = "No Frills", .evidence = {{7, 9}}}).text, "No Frills");
   answer.reading = Answer::Reading::not_shown;
   EXPECT_EQ(typed({.type = Type::time}, answer).state, State::not_shown);
   answer = {.reading = Answer::Reading::not_shown, .text = "No", .choice = 1};

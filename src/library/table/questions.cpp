@@ -103,7 +103,7 @@ std::vector<TableQuestion> ad_questions() {
       {"brand", "Which brand name or logo is shown?"},
       {"brand_first_appears", "When does {brand} first appear?", Type::time},
       {"product", "What product or service is advertised?"},
-      {"call_to_action", "What does the text at the end tell the viewer to do?"},
+      {"call_to_action", "What does the text at the end tell us to do?"},
       {"first_five_seconds", "What is shown in the first 5 seconds?"},
   };
 }

@@ -85,6 +85,14 @@ bool is_about_speech(const Words& question) {
          question.has("mentioned");
 }
 
+// "None", "Unknown" or "No brand is visible."
+bool names_nothing(std::string_view reply) {
+  const Words words(reply);
+  const bool is_bare = words.is(1, {"", "."}) && words.is(0, {"none", "nothing", "unknown"});
+  const bool denies = words.is(0, {"no", "not"}) || (words[0] == "there" && words[2] == "no");
+  return is_bare || (denies && (words.has("shown") || words.has("visible") || words.has("mentioned")));
+}
+
 // The best of the evidence, or for a time its first or last piece if the question asks for that.
 Evidence evidence_for(const TableQuestion& question, const std::vector<Evidence>& evidence) {
   const Words words(question.type == Type::time ? question.text : "");
@@ -120,7 +128,8 @@ Question untyped(const TableQuestion& question) {
 TableAnswer typed(const TableQuestion& question, const Answer& answer) {
   using enum Answer::Reading;
   TableAnswer cell{.state = State::answered, .reply = answer.reply.empty() ? answer.text : answer.reply};
-  const bool is_absent = question.type == Type::time && answer.choice == 1;
+  const bool is_absent =
+      question.type == Type::time ? answer.choice == 1 : question.type == Type::text && names_nothing(answer.text);
   if (answer.reading == answered && !answer.evidence.empty() && !is_absent) {
     cell.evidence = evidence_for(question, answer.evidence);
   }
