@@ -63,11 +63,12 @@ void JsonView::read_log(const fs::path& path, const std::function<void(JsonView)
   if (!in) fail(ErrorCode::not_found, "cannot open {}", path.string());
   dom::parser parser;
   std::string line;
-  for (int number = 1; std::getline(in, line) && !in.eof(); ++number) {
+  for (int number = 1; std::getline(in, line); ++number) {
     if (line.empty()) continue;
     try {
       dom::element root;
       if (const simdjson::error_code error = parser.parse(line).get(root)) {
+        if (in.eof()) break;
         fail(ErrorCode::bad_input, "not valid JSON: {}", simdjson::error_message(error));
       }
       use(Access::view(root));

@@ -14,7 +14,7 @@ class JsonView {
  public:
   // The views, and the text that they give, last until `use` returns. Errors from `use` gain the file's name.
   static void read(const std::filesystem::path& path, const std::function<void(JsonView)>& use);
-  // The same for each line of a log. A last line with no line feed is still being written, and is left out.
+  // The same for each line of a log. A last line that its writer did not finish is left out.
   static void read_log(const std::filesystem::path& path, const std::function<void(JsonView)>& use);
 
   bool is_null() const;

@@ -36,7 +36,11 @@ class Service : public models::ChatModel {
 
   void run(const std::function<std::optional<models::ChatJob>()>& next) override {
     for (std::vector<models::ChatJob> held;;) {
-      for (std::optional<models::ChatJob> job; held.size() < 4 && (job = next());) held.push_back(*std::move(job));
+      while (held.size() < 4) {
+        std::optional<models::ChatJob> another = next();
+        if (!another) break;
+        held.push_back(*std::move(another));
+      }
       if (held.empty()) return;
       most_held = std::max(most_held, held.size());
       const models::ChatJob job = std::move(held.back());
@@ -151,7 +155,7 @@ TEST_F(Runs, ResumesWhereverItsFileWasCut) {
   for (int i = 0; i < 12; ++i) start = whole.find('\n', start) + 1;
   for (std::size_t end = start; end < whole.size(); end += 997) {
     replace_file(records_file(out), whole.substr(0, end));
-    const auto saved = std::count(whole.begin() + start, whole.begin() + end, '\n');
+    const auto saved = std::count(whole.begin() + start, whole.begin() + end + 1, '\n');
     EXPECT_EQ(score(out).scores.missing, 12 - saved);
     evaluate();
     EXPECT_EQ(service->prompts.size(), 12 - saved);

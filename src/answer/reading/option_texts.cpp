@@ -145,6 +145,7 @@ std::optional<int> OptionTexts::restated_in(std::size_t begin, std::size_t end) 
     if (!reply_[stem_tokens_[stem]].is_doubted) said.push_back(stems_[stem]);
   }
   std::vector<std::size_t> common;
+  common.reserve(options_.size());
   for (const Stems& option : options_) common.push_back(common_in_order(option, said));
   const auto lacking = [&](int i) { return options_[i].size() - common[i]; };
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <unordered_map>
 
 #include "base/error.h"
@@ -64,7 +65,9 @@ Json llovi_entry(const Record& record, const std::string& format) {
   if (!record.summary.empty()) entry["narration"] = record.summary;
   if (format == "nextqa" || format == "intentqa" || format == "nextgqa") {
     entry["quid"] = record.id;
-    entry["qid"] = std::atoi(record.id.c_str() + record.id.rfind('_') + 1);
+    int number = 0;
+    std::from_chars(record.id.data() + (record.id.rfind('_') + 1), record.id.data() + record.id.size(), number);
+    entry["qid"] = number;
     if (!record.types.empty()) entry["q_type"] = record.types.front();
   }
   return entry;
