@@ -91,6 +91,7 @@ TEST(CaptionGrid, EachStepGetsTheCaptionThatOverlapsItMost) {
     const double fps = std::uniform_real_distribution(0.05, 30.0)(random);
     std::vector<Segment> captions;
     std::vector<std::string> texts;
+    captions.reserve(50);
     for (int i = 0; i < 50; ++i) captions.push_back({i / fps, (i + 1) / fps, texts.emplace_back(std::to_string(i))});
     ASSERT_EQ(on_grid(captions, fps), texts) << fps;
   }

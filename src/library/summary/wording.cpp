@@ -78,7 +78,7 @@ std::string title_of(std::string_view description) {
   constexpr std::size_t shortest = 20;
   constexpr std::size_t longest = 64;
   const std::string whole = without_preamble(std::string(description));
-  const std::string title = trimmed(whole.substr(0, whole.find(". ", shortest)), " .");
+  std::string title = trimmed(whole.substr(0, whole.find(". ", shortest)), " .");
   if (title.size() <= longest) return title;
   // Not at any comma, which may stand between adjectives.
   std::size_t end = 0;

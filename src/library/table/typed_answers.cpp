@@ -47,9 +47,8 @@ std::optional<double> value_of(std::string_view word) {
     return place <= 20 ? place : 10 * (place - 18);
   }
   double value = 0;
-  const char* const end = word.data() + word.size();
   const bool is_number =
-      !word.empty() && answer::is_digit(word[0]) && std::from_chars(word.data(), end, value).ptr == end;
+      !word.empty() && answer::is_digit(word[0]) && std::from_chars(word.begin(), word.end(), value).ptr == word.end();
   return is_number ? std::optional(value) : std::nullopt;
 }
 
@@ -204,7 +203,7 @@ std::string without_echo(std::string_view reply, std::string_view question) {
   }
   // "The brand is not shown" needs its subject.
   if (lower.compare(start, 4, "not ") == 0) start = 0;
-  const std::string rest = trimmed(reply.substr(start));
+  std::string rest = trimmed(reply.substr(start));
   const bool is_phrase = start > 0 || Words(rest).size() <= 5;
   if (!is_phrase) return rest;
   const std::string bare = trimmed(rest, " .");
