@@ -1,4 +1,4 @@
-# The tools that scripts/lint runs, and yt-dlp for the tests of URLs.
+# The tools that scripts/lint runs.
 name: vidask-lint
 channels:
   - conda-forge
@@ -12,4 +12,3 @@ dependencies:
   - mypy=2.3.0
   - python=3.11
   - shellcheck=0.11.0
-  - yt-dlp=2026.3.17

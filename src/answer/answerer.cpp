@@ -127,7 +127,7 @@ Task<> Answerer::answer(AnswerJob job, Exchange& exchange, const Models& models)
     check(job.question);
     is_sound = true;
     co_await answer_within_context(desk);
-    if (options_.ground && !desk.answer.span) co_await ground(desk);
+    if (options_.ground && options_.strategy != Strategy::video) co_await ground(desk);
   } catch (const Refusal& refusal) {
     if (desk.answer.reply.empty()) {
       desk.answer.reading = Answer::Reading::refused;
