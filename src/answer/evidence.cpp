@@ -13,6 +13,8 @@ namespace {
 // each nat of the answer's likelihood when it is shown alone.
 constexpr double attention_worth = 0.2;
 constexpr double likelihood_worth = 0.25;
+// A frame holds more than its caption says, while a line of speech holds just its words.
+constexpr double frame_credit = 0.1;
 constexpr double answer_share = 0.7;
 constexpr double furthest_behind = 0.25;
 constexpr double outside_window_cost = 0.5;
@@ -38,6 +40,11 @@ bool holds(const Shown& shown, const Line& line) {
 std::size_t place_of(const Desk& desk, const Line& line) {
   if (!line.is_caption()) return desk.frames_seen.size();
   return std::ranges::find(desk.frames_seen, line.index) - desk.frames_seen.begin();
+}
+
+Clue clue_of(const Desk& desk, const Line& line, double match) {
+  const bool is_frame = place_of(desk, line) < desk.frames_seen.size();
+  return {line, match + (is_frame ? frame_credit : 0), is_frame};
 }
 
 // What the model tells decides among frames, but says nothing of speech or text. So the best frame keeps the score of
@@ -70,7 +77,7 @@ std::vector<Clue> find_clues(const Desk& desk, const Matcher& matcher, const Sho
     const double score = std::lerp(matches.front()[i], matches.back()[i], answer_share) +
                          lean_bonus(cues.lean, span.start / std::max(desk.material.duration, 1.0)) -
                          (cues.window ? outside_window_cost * share_outside(span, *cues.window) : 0);
-    clues.push_back({line, score, place_of(desk, line) < desk.frames_seen.size()});
+    clues.push_back(clue_of(desk, line, score));
   }
   rank_frames_again(clues, [&](const Clue& frame) {
     if (desk.attention.empty()) return 0.0;
@@ -84,8 +91,8 @@ std::optional<Clue> best_shown(const Desk& desk, const Matcher& matcher, const S
   std::optional<Clue> best;
   for (std::size_t i = 0; i < matches.size(); ++i) {
     const Line& line = matcher.lines()[i];
-    if (!holds(shown, line) || (best && matches[i] <= best->score)) continue;
-    best = {line, matches[i], place_of(desk, line) < desk.frames_seen.size()};
+    if (!holds(shown, line)) continue;
+    if (const Clue clue = clue_of(desk, line, matches[i]); !best || clue.score > best->score) best = clue;
   }
   return best;
 }

@@ -36,13 +36,14 @@ std::vector<std::string> steps_of(std::string_view option) {
 // These name the video, its parts and what is said of it, which no frame could be asked for.
 bool is_about_the_video(const Words& words, int i) {
   return words.is(
-      i, {"film",    "movie",   "trailer", "ad",        "advert",    "scene",    "shot",     "frame",   "screen",
-          "camera",  "start",   "end",     "ending",    "opening",   "name",     "title",    "genre",   "mood",
-          "tone",    "style",   "topic",   "theme",     "subject",   "story",    "plot",     "point",   "purpose",
-          "message", "reason",  "order",   "number",    "colour",    "color",    "setting",  "time",    "main",
-          "brand",   "product", "price",   "call",      "speaker",   "narrator", "voice",    "music",   "sound",
-          "text",    "credit",  "credits", "left",      "right",     "top",      "bottom",   "middle",  "background",
-          "one",     "same",    "most",    "beginning", "following", "sequence", "language", "audience"});
+      i, {"film",    "movie",   "trailer", "ad",        "advert",    "scene",    "shot",     "frame",    "screen",
+          "camera",  "start",   "end",     "ending",    "opening",   "name",     "title",    "genre",    "mood",
+          "tone",    "style",   "topic",   "theme",     "subject",   "story",    "plot",     "point",    "purpose",
+          "message", "reason",  "order",   "number",    "colour",    "color",    "setting",  "time",     "main",
+          "brand",   "product", "price",   "call",      "speaker",   "narrator", "voice",    "music",    "sound",
+          "text",    "credit",  "credits", "left",      "right",     "top",      "bottom",   "middle",   "background",
+          "one",     "same",    "most",    "beginning", "following", "sequence", "language", "audience", "whole",
+          "entire",  "final"});
 }
 
 bool ends_thing(const Words& words, int i) {
@@ -101,14 +102,20 @@ std::vector<std::string> things_presumed(const Question& question) {
   const Words words(question.text);
   std::vector<std::string> things;
   for (int i = 0; i < words.size() && things.size() < most_things; ++i) {
-    if (words[i] != "the") continue;
+    // One of several, such as "the second visitor", is named by its part in the video and not by its looks.
+    if (words[i] != "the" ||
+        words.is(i + 1, {"first", "second", "third", "fourth", "fifth", "next", "last", "other"})) {
+      continue;
+    }
+    int end = i + 1;
+    while (!ends_thing(words, end) && (end == i + 1 || !words[end].ends_with("ing"))) ++end;
+    if (words.is(i - 1, {"does", "do", "did"}) && end > i + 2) --end;  // The verb.
     std::string thing;
-    for (int next = i + 1; !ends_thing(words, next) && (thing.empty() || !words[next].ends_with("ing")); ++next) {
+    for (int next = i + 1; next < end; ++next) {
       if (is_about_the_video(words, next)) {
         thing.clear();
         break;
       }
-      if (words.is(next, {"first", "second", "third", "fourth", "fifth", "next", "last", "final", "other"})) continue;
       thing += (thing.empty() ? "" : " ") + std::string(words[next]);
     }
     if (!thing.empty()) things.push_back(std::move(thing));

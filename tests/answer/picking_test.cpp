@@ -234,7 +234,8 @@ TEST(QuestionForms, OptionsAreStepsOnlyWhenOrderIsAskedFor) {
 }
 
 TEST(QuestionForms, ThingsPresumedAreThoseThatAFrameCouldShow) {
-  EXPECT_THAT(things_presumed({"What is the first old man holding near the well?"}), ElementsAre("old man", "well"));
+  EXPECT_THAT(things_presumed({"What is the old man holding near the well?"}), ElementsAre("old man", "well"));
+  EXPECT_THAT(things_presumed({"What does the old man give to the second visitor?"}), ElementsAre("old man"));
   EXPECT_THAT(things_presumed({"What is the mood of the opening scene of the video?"}), IsEmpty());
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <format>
 #include <functional>
-#include <numeric>
+#include <ranges>
 
 #include "answer/evidence.h"
 #include "answer/picking.h"
@@ -122,7 +122,9 @@ Task<std::optional<std::string>> missing_thing(Desk& desk, const Search& search)
   const bool is_spoken_of = std::ranges::any_of(inside(lines, {}), [&](std::size_t i) {
     return !lines[i].is_caption() && search.focus.queries.front()[i] >= 2 * fair_match;
   });
-  if (things.empty() || is_spoken_of || std::ranges::any_of(matches, is_mentioned)) co_return std::nullopt;
+  const bool has_likely_option = std::ranges::any_of(search.focus.queries | std::views::drop(1), is_mentioned);
+  if (things.empty() || is_spoken_of || has_likely_option || std::ranges::any_of(matches, is_mentioned))
+    co_return std::nullopt;
 
   Picks frames = inside(lines, {});
   std::erase_if(frames, [&](std::size_t i) { return !lines[i].is_caption(); });
