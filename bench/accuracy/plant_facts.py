@@ -52,6 +52,30 @@ FACTS = [
             "A physician carries a bag on her shoulder.",
         ],
     ),
+    Fact(
+        "A cook accidentally drops a jar of honey on the tiles.",
+        "What does the chef spill?",
+        ["Honey", "Milk", "Flour", "Soup"],
+        ["A cook pours milk into a jug.", "A baker weighs some flour.", "A waiter carries a bowl of soup."],
+    ),
+    Fact(
+        "A teenager paints a large whale on the brick wall.",
+        "Which animal is in the youth's mural?",
+        ["A whale", "A tiger", "An eagle", "A horse"],
+        ["A teenager wears a shirt with a tiger.", "An eagle lands on the brick wall.", "A painter feeds a horse."],
+    ),
+    Fact(
+        "A police officer hands a lost wallet back to a pensioner.",
+        "What does the cop return to the elderly person?",
+        ["A wallet", "An umbrella", "A phone", "A hat"],
+        ["A pensioner opens an umbrella.", "A police officer talks on a phone.", "A boy hands a hat to his sister."],
+    ),
+    Fact(
+        "A musician plays a violin beside the fountain.",
+        "Which instrument is performed next to the water feature?",
+        ["A violin", "A drum", "A piano", "A trumpet"],
+        ["A musician loads a drum into a car.", "Two men push a piano up a ramp.", "A trumpet hangs in a shop window."],
+    ),
 ]
 PEOPLE = ["A woman", "A man", "The caretaker", "A girl", "An old man", "A child"]
 DOINGS = ["sweeps the floor", "opens a window", "reads a letter", "carries a box", "pours some tea", "sands a plank"]

@@ -7,11 +7,18 @@
 namespace vidask::answer {
 namespace {
 
-// In cosines: what "last" adds at the very end, what a frame loses beside an earlier pick, and what a passage loses for
-// each pick that says the same.
+// In cosines: what "last" adds at the very end.
 constexpr float full_lean = 0.15F;
-constexpr float neighbour_penalty = 0.05F;
-constexpr float repeat_penalty = 0.03F;
+
+// In cosines: what a candidate loses beside an earlier pick, and for each pick with the same text.
+struct Penalties {
+  float beside;
+  float repeat;
+};
+// Frames with one caption may still differ. Lines with one text do not.
+constexpr Penalties frame_penalties{0.05F, 0.03F};
+constexpr Penalties line_penalties{0, 0.2F};
+
 // The overview's eighths of the picks.
 constexpr std::size_t frames_overview = 3;
 constexpr std::size_t lines_overview = 2;
@@ -34,11 +41,11 @@ class Picker {
 
   std::size_t count() const { return count_; }
 
-  std::size_t take_match(const Matches& matches, TimeCues::Lean lean, float penalty_beside_pick) {
+  std::size_t take_match(const Matches& matches, TimeCues::Lean lean, Penalties penalties) {
     return take_best([&](std::size_t i) {
       const bool beside_pick = (i > 0 && taken_[i - 1]) || (i + 1 < size() && taken_[i + 1]);
-      return matches[candidates_[i]] + lean_bonus(lean, positions_[i]) - (beside_pick ? penalty_beside_pick : 0) -
-             repeat_penalty * times_taken_[wordings_[i]];
+      return matches[candidates_[i]] + lean_bonus(lean, positions_[i]) - (beside_pick ? penalties.beside : 0) -
+             penalties.repeat * times_taken_[wordings_[i]];
     });
   }
 
@@ -130,7 +137,7 @@ Picks pick_frames(std::span<const Line> lines, const Focus& focus, std::size_t c
   Picker picker(lines, std::move(candidates));
   // The queries take turns, so that each option gets its best chance.
   for (std::size_t i = 0; i < count - count * frames_overview / 8; ++i) {
-    picker.take_match(queries[i % queries.size()], focus.cues.lean, neighbour_penalty);
+    picker.take_match(queries[i % queries.size()], focus.cues.lean, frame_penalties);
   }
   return picker.fill_evenly_to(count);
 }
@@ -149,7 +156,8 @@ Picks pick_lines(std::span<const Line> lines, const Focus& focus, std::size_t co
   Picker picker(lines, std::move(candidates));
   const std::size_t matched = count - count * lines_overview / 8;
   for (std::size_t i = 0; picker.count() < matched; ++i) {
-    const std::size_t place = picker.take_match(focus.queries[i % focus.queries.size()], focus.cues.lean, 0);
+    const std::size_t place =
+        picker.take_match(focus.queries[i % focus.queries.size()], focus.cues.lean, line_penalties);
     if (i < matches_with_neighbours && picker.count() + 2 <= matched / 2) picker.take_neighbours(place);
   }
   return picker.fill_evenly_to(count);

@@ -54,9 +54,16 @@ TEST_F(SmallModel, WhatItWouldSayWithNoVideoIsDiscounted) {
 
 TEST_F(SmallModel, CaptionsDecideWhereTheModelIsUnsure) {
   like({{"cat", 0.1F}});
-  EXPECT_EQ(ask({"Who?", {"cat", "tree"}}).text, "tree");
+  EXPECT_EQ(ask({"What stands by the road?", {"cat", "road"}}).text, "road");
   like({{"cat", 3}});
-  EXPECT_EQ(ask({"Who?", {"cat", "tree"}}).text, "cat");
+  EXPECT_EQ(ask({"What stands by the road?", {"cat", "road"}}).text, "cat");
+}
+
+TEST_F(SmallModel, ALineCountsForAnOptionOnlyIfItBearsOnTheQuestion) {
+  set_captions({"a logo", "a dog in a landscape"});
+  model.can_see = false;
+  like({}, {{"logo", 2}});
+  EXPECT_EQ(ask({"Where is the dog?", {"logo", "landscape"}}).text, "landscape");
 }
 
 TEST_F(SmallModel, WhatIsNeverShownIsWhatItSeesLeast) {

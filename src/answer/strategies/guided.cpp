@@ -23,6 +23,9 @@ constexpr double blind_share = 0.5;
 // ...and so many nats for each cosine of its best match, or of its steps' matches when they are taken in order.
 constexpr double match_worth = 2;
 constexpr double order_worth = 15;
+// A small model reads far worse than it sees, so a line that it would have to read counts for more, past this match.
+constexpr double clear_match = 0.4;
+constexpr double reading_worth = 15;
 
 constexpr int captions_for_a_frame = 2;  // For a model that cannot see.
 constexpr int screen_text_lines = 6;
@@ -80,9 +83,18 @@ std::vector<double> support_in_text(const Desk& desk, const Search& search, cons
       support[i] = order_worth * order_match(matcher.match_each(steps[i]), places);
     return support;
   }
-  const std::vector<Matches> matches = matcher.match_each(desk.question.options);
-  for (std::size_t i = 0; i < matches.size(); ++i) {
-    support[i] = match_worth * matches[i][std::ranges::max(places, {}, [&](std::size_t k) { return matches[i][k]; })];
+  // A line speaks for an option only as far as it also bears on the question, unless that just asks what is absent.
+  const Matches& question = search.focus.queries.front();
+  const bool is_bare = asks_for_the_absent(desk.question);
+  const std::vector<Matches> options = matcher.match_each(desk.question.options);
+  const bool sees = can_be_shown_frames(desk);
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    for (const std::size_t k : places) {
+      const double match = is_bare ? options[i][k] : std::min(options[i][k], question[k]);
+      const bool is_read = !sees || !matcher.lines()[k].is_caption();
+      const double clear_lead = is_read && !is_bare ? std::max(0.0, match - clear_match) : 0;
+      support[i] = std::max(support[i], match_worth * match + reading_worth * clear_lead);
+    }
   }
   return support;
 }
