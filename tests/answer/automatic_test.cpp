@@ -128,6 +128,15 @@ TEST_F(SmallModel, YesNeedsOneConvincingMoment) {
   EXPECT_EQ(ask({"Is a ball mentioned?"}).evidence.at(0).source, Source::speech);
 }
 
+TEST_F(SmallModel, OneThatCannotSeeIsAskedAboutEachCaption) {
+  model.can_see = false;
+  agree_with("A frame of a video is described: \"a dog", -2);
+  const Answer answer = ask({"Is there a pet?"});
+  EXPECT_EQ(answer.text, "Yes.");
+  EXPECT_THAT(answer.evidence, ElementsAre(AllOf(at_frame(15), Field(&Evidence::source, Source::caption))));
+  EXPECT_THAT(answer.frames_shown, IsEmpty());
+}
+
 TEST_F(SmallModel, TheFirstOfAKindIsNotJudgedByALaterOne) {
   set_captions({"a road", "a dog", "a dog", "a dog", "a dog"});
   agree_with("<45>", -2);

@@ -22,7 +22,7 @@ void narrow(Evidence& evidence) {
 Task<> answer_to_suit_model(Desk& desk, const Search& search) {
   const models::Abilities can = desk.models.chat.abilities();
   if (!can.is_small) return answer_by_citing(desk, search);
-  const bool checks_moments = can.weighs_choices && can_be_shown_frames(desk) && is_yes_or_no(desk.question);
+  const bool checks_moments = can.weighs_choices && is_yes_or_no(desk.question);
   return checks_moments ? answer_yes_or_no(desk, search) : answer_with_guidance(desk, search);
 }
 

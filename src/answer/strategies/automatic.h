@@ -20,10 +20,10 @@ Task<> answer_by_citing(Desk& desk, const Search& search);
 // For a small model, the engine picks what to show, corrects the choice, and finds the evidence.
 Task<> answer_with_guidance(Desk& desk, const Search& search);
 
-// These are for a small model that can see and weighs choices. It agrees with almost anything when it is shown many
+// These are for a small model that weighs choices. It agrees with almost anything when it is shown many
 // frames, so they ask it about one moment at a time.
 Task<> answer_yes_or_no(Desk& desk, const Search& search);
-// A thing that the question takes for granted, if none of those is to be found.
+// A thing that the question takes for granted, if no frame has any of those. The model must see.
 Task<std::optional<std::string>> missing_thing(Desk& desk, const Search& search);
 
 }  // namespace vidask::answer

@@ -14,7 +14,7 @@ namespace {
 
 // A moment's support for a claim is the model's log-odds of "Yes", and this much of its text's match with the claim.
 constexpr double match_worth = 2;
-// The support at which a frame, and words that are said or written, are as likely to bear a claim out as not.
+// The support at which a frame, and a line of text, are as likely to bear a claim out as not.
 constexpr double frame_bar = 2;
 constexpr double words_bar = 1.2;
 // A thing is taken to be missing only when every frame is this far below the bar.
@@ -37,10 +37,15 @@ Picks best_of(Picks places, const Matches& matches, std::size_t count) {
 // Best first. A score is the log-odds that the moment bears the claim out.
 Task<std::vector<Clue>> weigh_claim(Desk& desk, const Question& claim, std::span<const Line> lines, const Picks& places,
                                     const Matches& matches) {
+  const bool sees = can_be_shown_frames(desk);
   std::vector<models::ChatRequest> requests;
   for (const std::size_t i : places) {
     Script script{"look"};
-    show(script.shown, lines, {i});
+    if (sees || !lines[i].is_caption()) {
+      show(script.shown, lines, {i});
+    } else {
+      script.shown.notes = {{.text = lines[i].passage->text}};
+    }
     requests.push_back(desk.aside(script, claim, {.max_tokens = 1, .choices = {" Yes", " No"}}));
   }
   const std::vector<models::Reply> replies = co_await desk.ask(std::move(requests));
@@ -50,7 +55,8 @@ Task<std::vector<Clue>> weigh_claim(Desk& desk, const Question& claim, std::span
     const Line& line = lines[places[k]];
     const std::vector<float>& logs = replies[k].choice_log_probabilities;
     const double support = logs.at(0) - logs.at(1) + match_worth * matches[places[k]];
-    clues.push_back({line, support - (line.is_caption() ? frame_bar : words_bar), line.is_caption()});
+    const bool is_frame = sees && line.is_caption();
+    clues.push_back({line, support - (is_frame ? frame_bar : words_bar), is_frame});
   }
   std::ranges::stable_sort(clues, std::greater(), &Clue::score);
   co_return clues;
@@ -98,14 +104,14 @@ Task<> answer_yes_or_no(Desk& desk, const Search& search) {
 
   Shown shown;
   show(shown, lines, places);
-  desk.frames_seen = shown.captions;
-  for (const std::size_t i : shown.captions) desk.answer.frames_shown.push_back(desk.material.captions[i].frame_time);
+  if (can_be_shown_frames(desk)) desk.frames_seen = shown.captions;
+  for (const std::size_t i : desk.frames_seen) desk.answer.frames_shown.push_back(desk.material.captions[i].frame_time);
   if (is_about_all && log_odds <= 0) {
     std::ranges::reverse(clues);
     for (Clue& clue : clues) clue.score = -clue.score;
   } else if (log_odds <= 0) {
     // No moment proves an absence, but the nearest miss lets the user judge.
-    if (!shown.captions.empty()) std::erase_if(clues, [](const Clue& clue) { return !clue.is_frame; });
+    if (!shown.captions.empty()) std::erase_if(clues, [](const Clue& clue) { return !clue.line.is_caption(); });
     clues.resize(std::min<std::size_t>(clues.size(), 1));
   }
   for (Clue& clue : clues) clue.score /= 2 * match_worth;  // Other evidence is scored in cosines.
