@@ -35,15 +35,33 @@ std::vector<std::string> steps_of(std::string_view option) {
 
 // These name the video, its parts and what is said of it, which no frame could be asked for.
 bool is_about_the_video(const Words& words, int i) {
-  return words.is(
-      i, {"film",    "movie",   "trailer", "ad",        "advert",    "scene",    "shot",     "frame",    "screen",
-          "camera",  "start",   "end",     "ending",    "opening",   "name",     "title",    "genre",    "mood",
-          "tone",    "style",   "topic",   "theme",     "subject",   "story",    "plot",     "point",    "purpose",
-          "message", "reason",  "order",   "number",    "colour",    "color",    "setting",  "time",     "main",
-          "brand",   "product", "price",   "call",      "speaker",   "narrator", "voice",    "music",    "sound",
-          "text",    "credit",  "credits", "left",      "right",     "top",      "bottom",   "middle",   "background",
-          "one",     "same",    "most",    "beginning", "following", "sequence", "language", "audience", "whole",
-          "entire",  "final"});
+  return words.is(i, {"film",    "movie",      "trailer",   "ad",       "advert",   "scene",      "shot",    "frame",
+                      "screen",  "camera",     "start",     "end",      "ending",   "opening",    "name",    "title",
+                      "genre",   "mood",       "tone",      "style",    "topic",    "theme",      "subject", "story",
+                      "plot",    "point",      "purpose",   "message",  "reason",   "order",      "number",  "colour",
+                      "color",   "setting",    "time",      "main",     "brand",    "product",    "price",   "call",
+                      "speaker", "narrator",   "voice",     "music",    "sound",    "text",       "credit",  "credits",
+                      "left",    "right",      "top",       "bottom",   "middle",   "background", "one",     "same",
+                      "most",    "beginning",  "following", "sequence", "language", "audience",   "viewer",  "viewers",
+                      "company", "advertiser", "whole",     "entire",   "final"});
+}
+
+// About how something looks or what it is doing, and not about what is said, meant or sold.
+bool asks_about_looks(const Question& question, const Words& words) {
+  const std::vector<std::string> stems = stems_of(question.text);
+  const auto has_one_of = [&](std::string_view others) {
+    return std::ranges::any_of(stems_of(others),
+                               [&](const auto& stem) { return std::ranges::binary_search(stems, stem); });
+  };
+  if (words.has("why") ||
+      has_one_of("say saying said ask tell talk mention explain describe discuss mean suggest claim "
+                 "promise offer sell advertise promote want think feel trying")) {
+    return false;
+  }
+  for (int i = 0; i < words.size(); ++i) {
+    if (words[i].ends_with("ing") && !words[i].ends_with("thing") && words[i - 1] != "the") return true;
+  }
+  return has_one_of("colour color shape size breed pattern look wear hold carry written");
 }
 
 bool ends_thing(const Words& words, int i) {
@@ -101,6 +119,7 @@ std::vector<std::vector<std::string>> steps_of_options(const Question& question)
 std::vector<std::string> things_presumed(const Question& question) {
   const Words words(question.text);
   std::vector<std::string> things;
+  if (!asks_about_looks(question, words)) return things;
   for (int i = 0; i < words.size() && things.size() < most_things; ++i) {
     // One of several, such as "the second visitor", is named by its part in the video and not by its looks.
     if (words[i] != "the" ||

@@ -235,8 +235,11 @@ TEST(QuestionForms, OptionsAreStepsOnlyWhenOrderIsAskedFor) {
 
 TEST(QuestionForms, ThingsPresumedAreThoseThatAFrameCouldShow) {
   EXPECT_THAT(things_presumed({"What is the old man holding near the well?"}), ElementsAre("old man", "well"));
-  EXPECT_THAT(things_presumed({"What does the old man give to the second visitor?"}), ElementsAre("old man"));
-  EXPECT_THAT(things_presumed({"What is the mood of the opening scene of the video?"}), IsEmpty());
+  EXPECT_THAT(things_presumed({"What does the old man hold for the second visitor?"}), ElementsAre("old man"));
+  for (const char* text : {"What colour is the opening scene of the video?", "What does the ad ask the viewer to do?",
+                           "What is the firm selling?", "What is the moral?", "Which route do the visitors take?"}) {
+    EXPECT_THAT(things_presumed({text}), IsEmpty()) << text;
+  }
 }
 
 }  // namespace

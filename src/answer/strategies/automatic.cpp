@@ -1,15 +1,18 @@
 #include "answer/strategies/automatic.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "answer/question_forms.h"
 #include "answer/strategies/strategies.h"
 #include "base/error.h"
+#include "media/frame_times.h"
 
 namespace vidask::answer {
 namespace {
 
 constexpr double longest_glimpse = 4.5;
+constexpr double shortest_half = 0.5;
 
 // A caption may stand for a minute, but only its frame was looked at. Speech is left whole.
 void narrow(Evidence& evidence) {
@@ -26,6 +29,36 @@ Task<> answer_to_suit_model(Desk& desk, const Search& search) {
   return checks_moments ? answer_yes_or_no(desk, search) : answer_with_guidance(desk, search);
 }
 
+Task<> search_and_answer(Desk& desk) {
+  Search search{Matcher(desk.material, desk.models.encoder)};
+  if (search.matcher.lines().empty()) {
+    fail(ErrorCode::bad_input, "there is nothing to answer from: no picture, and no speech to show");
+  }
+  search.focus = focus_of(desk.question, search.matcher, desk.material, desk.models.observer);
+  co_await answer_to_suit_model(desk, search);
+  std::ranges::for_each(desk.answer.evidence, narrow);
+  co_return {};
+}
+
+// One frame of a shot shows no movement. So the longest moments are halved, each half keeping the caption.
+Material with_more_frames(Material material, std::size_t count, const Observer& observer) {
+  const std::vector<double> times = media::frame_times(material.file->path, observer);
+  std::vector<Passage>& moments = material.captions;
+  while (moments.size() < count) {
+    const auto longest = std::ranges::max_element(moments, {}, [](const Passage& each) { return each.span.length(); });
+    const double middle = std::midpoint(longest->span.start, longest->span.end);
+    const bool is_earlier = longest->frame_time >= middle;
+    Passage half = *longest;
+    (is_earlier ? half.span.end : half.span.start) = middle;
+    const auto frame = std::ranges::lower_bound(times, std::midpoint(half.span.start, half.span.end));
+    if (half.span.length() < shortest_half || frame == times.end() || *frame >= half.span.end) break;
+    half.frame_time = *frame;
+    (is_earlier ? longest->span.start : longest->span.end) = middle;
+    moments.insert(is_earlier ? longest : longest + 1, std::move(half));
+  }
+  return material;
+}
+
 }  // namespace
 
 bool can_be_shown_frames(const Desk& desk) {
@@ -38,13 +71,18 @@ Task<> answer_automatically(Desk& desk) {
     Task<> plain = can_be_shown_frames(desk) ? answer_from_frames(desk) : answer_from_captions(desk);
     co_return co_await plain;
   }
-  Search search{Matcher(desk.material, desk.models.encoder)};
-  if (search.matcher.lines().empty()) {
-    fail(ErrorCode::bad_input, "there is nothing to answer from: no picture, and no speech to show");
+  const std::size_t fewest_frames = desk.options.frames / 2;
+  const Material& material = desk.material;
+  if (!desk.models.chat.abilities().is_small || !can_be_shown_frames(desk) || !material.file ||
+      material.captions.empty() || material.captions.size() >= fewest_frames) {
+    co_return co_await search_and_answer(desk);
   }
-  search.focus = focus_of(desk.question, search.matcher, desk.material, desk.models.observer);
-  co_await answer_to_suit_model(desk, search);
-  std::ranges::for_each(desk.answer.evidence, narrow);
+  const Material fuller = with_more_frames(material, fewest_frames, desk.models.observer);
+  Desk closer{desk.exchange, desk.models,   desk.prompts, desk.options,       desk.question,
+              fuller,        desk.examples, desk.on_text, desk.context_tokens};
+  closer.answer = desk.answer;
+  co_await search_and_answer(closer);
+  desk.answer = std::move(closer.answer);
   co_return {};
 }
 
