@@ -34,6 +34,9 @@ TEST_F(Commands, AskAnswersFromTheRightMoment) {
   EXPECT_GT(chosen["evidence"][0]["end"], 7.6);
   EXPECT_THAT(run(choose).out, ContainsRegex("^B\\. White \\([0-9]+%\\)\n\nEvidence:\n  0:07\\.5-0:10\\.0  frame  "));
 
+  // Its four moments are halved.
+  EXPECT_EQ(json_of({"ask", video, "Which colours are seen?"})["shown"]["frames"].size(), 8);
+
   const Json standard = json_of({"ask", video, "Which colours are seen?", "--strategy", "standard"});
   EXPECT_EQ(standard["shown"]["captions"], 4);
   EXPECT_THAT(standard["shown"]["frames"], IsEmpty());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "answer/question_forms.h"
 #include "answer/strategies/strategies.h"
@@ -35,9 +36,7 @@ Task<> search_and_answer(Desk& desk) {
     fail(ErrorCode::bad_input, "there is nothing to answer from: no picture, and no speech to show");
   }
   search.focus = focus_of(desk.question, search.matcher, desk.material, desk.models.observer);
-  co_await answer_to_suit_model(desk, search);
-  std::ranges::for_each(desk.answer.evidence, narrow);
-  co_return {};
+  co_return co_await answer_to_suit_model(desk, search);
 }
 
 // One frame of a shot shows no movement. So the longest moments are halved, each half keeping the caption.
@@ -59,6 +58,30 @@ Material with_more_frames(Material material, std::size_t count, const Observer& 
   return material;
 }
 
+// The evidence is given as the timeline's own moments, each once.
+Task<> answer_with_more_frames(Desk& desk, std::size_t count) {
+  const Material fuller = with_more_frames(desk.material, count, desk.models.observer);
+  Desk closer{desk.exchange, desk.models,   desk.prompts, desk.options,       desk.question,
+              fuller,        desk.examples, desk.on_text, desk.context_tokens};
+  closer.answer = desk.answer;
+  co_await search_and_answer(closer);
+  desk.answer = std::move(closer.answer);
+
+  std::set<const Passage*> cited;
+  for (Evidence& evidence : std::exchange(desk.answer.evidence, {})) {
+    if (evidence.frame_time) {
+      const Passage& whole = *std::ranges::find_if(desk.material.captions, [&](const Passage& moment) {
+        return moment.span.start <= evidence.start && evidence.end <= moment.span.end;
+      });
+      if (!cited.insert(&whole).second) continue;
+      evidence.start = whole.span.start;
+      evidence.end = whole.span.end;
+    }
+    desk.answer.evidence.push_back(std::move(evidence));
+  }
+  co_return {};
+}
+
 }  // namespace
 
 bool can_be_shown_frames(const Desk& desk) {
@@ -71,18 +94,15 @@ Task<> answer_automatically(Desk& desk) {
     Task<> plain = can_be_shown_frames(desk) ? answer_from_frames(desk) : answer_from_captions(desk);
     co_return co_await plain;
   }
-  const std::size_t fewest_frames = desk.options.frames / 2;
   const Material& material = desk.material;
-  if (!desk.models.chat.abilities().is_small || !can_be_shown_frames(desk) || !material.file ||
-      material.captions.empty() || material.captions.size() >= fewest_frames) {
-    co_return co_await search_and_answer(desk);
+  const std::size_t fewest_frames = desk.options.frames / 2;
+  if (desk.models.chat.abilities().is_small && can_be_shown_frames(desk) && material.file &&
+      !material.captions.empty() && material.captions.size() < fewest_frames) {
+    co_await answer_with_more_frames(desk, fewest_frames);
+  } else {
+    co_await search_and_answer(desk);
   }
-  const Material fuller = with_more_frames(material, fewest_frames, desk.models.observer);
-  Desk closer{desk.exchange, desk.models,   desk.prompts, desk.options,       desk.question,
-              fuller,        desk.examples, desk.on_text, desk.context_tokens};
-  closer.answer = desk.answer;
-  co_await search_and_answer(closer);
-  desk.answer = std::move(closer.answer);
+  std::ranges::for_each(desk.answer.evidence, narrow);
   co_return {};
 }
 
