@@ -19,7 +19,8 @@ AskResult Engine::ask(const Path& source, const Question& question, const AskOpt
   const Stopwatch watch;
   const timeline::Context context = state_->context(options.timeline, observer);
   start_counting(context);
-  if (api::reads_video(options)) open_video(context, video);  // A wrong path must not wait for a download.
+  // The error for a wrong path must not wait for a download.
+  if (std::error_code ignored; api::reads_video(options) && !fs::exists(video, ignored)) open_video(context, video);
   const answer::Models models = answer::models_of(context);
   answerer.check_model(models.chat);
   check_name<models::TextEncoder>(context, options.timeline.models.text_encoder);

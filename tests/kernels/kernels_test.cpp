@@ -21,6 +21,7 @@ int between(std::mt19937& random, int least, int most) { return std::uniform_int
 double activated(Activation activation, double x) {
   if (activation == Activation::gelu) return x / 2 * (1 + std::erf(x / std::sqrt(2)));
   if (activation == Activation::gelu_tanh) return x / 2 * (1 + std::tanh(0.7978845608 * (x + 0.044715 * x * x * x)));
+  if (activation == Activation::gelu_quick) return x / (1 + std::exp(-1.702 * x));
   return activation == Activation::silu ? x / (1 + std::exp(-x)) : x;
 }
 
@@ -60,10 +61,10 @@ struct Layer {
 
 TEST(Linear, AgreesWithPlainLoopsOnAnyShape) {
   std::mt19937 random(1);
-  for (int trial = 0; trial < 32; ++trial) {
+  for (int trial = 0; trial < 40; ++trial) {
     const Precision precision = trial % 2 == 0 ? Precision::full : Precision::fast;
     Layer layer({between(random, 1, 200), trial % 7 < 2 ? 1024 : between(random, 20, 140), precision,
-                 static_cast<Activation>(trial / 2 % 4), trial >= 24},
+                 static_cast<Activation>(trial / 2 % 5), trial >= 30},
                 random);
     OwnedMatrix input(trial % 5 == 0 ? between(random, 129, 200) : between(random, 1, 20), layer.shape.inputs, random);
     EXPECT_LT(relative_error(layer.run(input).values, layer.by_plain_loops(input).values),
