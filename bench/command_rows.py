@@ -113,7 +113,9 @@ def indexed_for_question(setup: Setup) -> tuple[Path, Path]:
 
 def compare_question(setup: Setup) -> Comparison:
     video, store = indexed_for_question(setup)
-    ours = Command(setup, "ask", video, QUESTION, "--no-reply-cache", start_from=store)
+    # `auto` makes further requests to check its evidence, which the peer does not.
+    ours = Command(setup, "ask", video, QUESTION, "--no-reply-cache", "--strategy", "frames", start_from=store)
+    by_default = Command(setup, "ask", video, QUESTION, "--no-reply-cache", start_from=store)
     ours()
     times = ours.output["shown"]["frames"]
     prompt_tokens, length = ours.output["prompt_tokens"], ours.output["reply_tokens"]
@@ -129,12 +131,16 @@ def compare_question(setup: Setup) -> Comparison:
     def ask_peer() -> float:
         return timed(lambda: peer.reply(prompt, stretched(frames), length))
 
-    seconds = medians({"vidask": ours, peer.name: ask_peer}, setup.rounds, warm_up=False)
+    seconds = medians({"vidask": ours, "auto": by_default, peer.name: ask_peer}, setup.rounds, warm_up=False)
     return Comparison(
         f"`ask` with {len(frames)} frames of an indexed video",
         Side("vidask", seconds["vidask"], f"{prompt_tokens} tokens in, {length} out"),
         [Side(peer.name, seconds[peer.name], f"{len(prompt)} tokens in, {length} out")],
-        [f"On {video.name}. The peer starts with its model loaded and the frames decoded.", ours.peak_memory],
+        [
+            f"On {video.name}. The peer starts with its model loaded and the frames decoded.",
+            f"With --strategy frames. The default, auto, takes {seconds['auto']:.2f} s.",
+            ours.peak_memory,
+        ],
     )
 
 
