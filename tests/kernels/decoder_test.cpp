@@ -202,8 +202,8 @@ Load load_of(const Decoder& decoder, ThreadPool& pool, const std::vector<int>& s
 
 TEST_F(TinyDecoder, ALongStartIsReadOnceForAllThatAreInFlight) {
   load(Precision::fast);
-  std::vector<int> subjects;
-  for (int i = 0; i < 48; ++i) subjects.push_back(i % 2);
+  std::vector<int> subjects(48);
+  for (int i = 0; i < 48; ++i) subjects[i] = i % 2;
   // Reading each prompt would take two steps.
   EXPECT_LE(load_of(decoder, pool, subjects, 20).steps, 5 + 20);
 }

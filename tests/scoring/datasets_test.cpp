@@ -131,14 +131,15 @@ TEST_F(Datasets, ATableIsTheSameHoweverItWasSaved) {
   std::string utf16 = "\xFF\xFE";
   for (const char c : std::string("id\tvideo\tquestion\toptions\tanswer\r\n14012319794\tv\tWhy?\tx|y\t1\r\n"))
     utf16 += {c, '\0'};
+  const std::string header = "id|video|question|options|answer\n";
+  const std::string header_twice = header + "1.4012319794E+10|v| Why? |\"A. x\nB. y\"|(B)\n" + header;
   for (
       const std::string& content : std::vector<std::string>{
           utf16,
           "\uFEFFID ; Video ; QUESTION ; Options ; Answer\r\n14012319794;v;Why?;['x', 'y'];1,0\r\n;;;;\r\n\r\n",
           "sep=,\nMarch\n\n,id,video,question,options,answer,,\n0,14012319794.0,v,Why?,\"['x'\n 'y']\",1.0",
           "id,video,question,Option A,Option B,Option C,answer\r\"14,012,319,794\",v,Why?,x,y,,b\r",
-          "id|video|question|options|answer\n1.4012319794E+10|v| Why? |\"A. x\nB. "
-          "y\"|(B)\nid|video|question|options|answer\n",
+          header_twice,
           R"({"questions": [{"id": 1.4012319794e10, "video": "v", "question": "Why?", "options": {"B": "y", "A": "x"}, "answer": 1.0}]})",
       }) {
     const Dataset dataset = read(content);
