@@ -64,6 +64,12 @@ bool asks_about_looks(const Question& question, const Words& words) {
   return has_one_of("colour color shape size breed pattern look wear hold carry written");
 }
 
+bool tells_presence(const Words& words, int i) {
+  return words.is(
+      i, {"shown", "seen", "appear", "appears", "visible", "present", "featured", "depicted", "included", "mentioned",
+          "heard", "used", "happen", "happens", "occur",   "occurs",  "among",    "in",       "part",     "one"});
+}
+
 bool ends_thing(const Words& words, int i) {
   return words[i].empty() || !is_letter(words[i][0]) || is_filler(words[i]) ||
          words.is(i, {"like", "above", "below", "behind", "beside", "near", "into", "over", "through", "under", "out",
@@ -100,7 +106,9 @@ bool asks_for_the_absent(const Question& question) {
   // In "What is the man who is not smiling doing?", the denial belongs to another clause.
   for (int i = 1; i < words.size(); ++i) {
     if (words.is(i, {"who", "that", "when", "while", "because", "after", "before", "if", "why", "say", "says"})) break;
-    if (words.is(i, {"not", "never"}) || words[i].ends_with("n't")) return true;
+    if (!words.is(i, {"not", "never"}) && !words[i].ends_with("n't")) continue;
+    // The answer to "What can't the llama cross?" is there to be seen.
+    return words[1] == "of" || tells_presence(words, words.is(i + 1, {"be", "ever", "actually"}) ? i + 2 : i + 1);
   }
   return false;
 }

@@ -217,10 +217,12 @@ TEST(QuestionForms, YesOrNo) {
 }
 
 TEST(QuestionForms, OnlyADenialOfTheMainClauseAsksForTheAbsent) {
-  for (const char* text : {"Which of these is never shown?", "What doesn't appear?", "All are seen EXCEPT:"}) {
+  for (const char* text : {"Which of these is never shown?", "What doesn't appear?",
+                           "All are seen EXCEPT:", "Which animal can't be seen?", "Which of these does he not do?"}) {
     EXPECT_TRUE(asks_for_the_absent({text, {"a", "b"}})) << text;
   }
-  for (const char* text : {"Why does he not go?", "What is the man who is not smiling doing?", "Which is shown?"}) {
+  for (const char* text : {"Why does he not go?", "What is the man who is not smiling doing?", "Which is shown?",
+                           "What can't the llama cross?", "Who does not want to leave?"}) {
     EXPECT_FALSE(asks_for_the_absent({text, {"a", "b"}})) << text;
   }
 }
