@@ -34,10 +34,11 @@ Row = dict[str, Any]
 
 
 def chosen_rows(questions: Path, videos: int, per_video: int) -> list[Row]:
-    """From the smallest files, which is kindest to the peer: it decodes a video again for each question."""
+    """From the smallest MP4 files, which is kindest to the peer: it decodes a video again for each question, and for
+    other containers holds every frame in memory."""
     by_video = defaultdict(list)
     for row in map(json.loads, questions.read_text().splitlines()):
-        if row.get("options"):
+        if row.get("options") and row["video"].endswith(".mp4"):
             path = str(questions.resolve().parent / row["video"])
             by_video[path].append(
                 {name: row[name] for name in ("id", "question", "options", "answer")} | {"video": path}
@@ -45,7 +46,7 @@ def chosen_rows(questions: Path, videos: int, per_video: int) -> list[Row]:
     groups = [rows[:per_video] for rows in map(by_video.__getitem__, sorted(by_video, key=os.path.getsize))]
     groups = [rows for rows in groups if len(rows) == per_video][:videos]
     if len(groups) < videos:
-        sys.exit(f"only {len(groups)} videos in {questions} have {per_video} questions")
+        sys.exit(f"only {len(groups)} MP4 videos in {questions} have {per_video} questions")
     return [row for rows in groups for row in rows]
 
 
