@@ -82,9 +82,7 @@ Answerer::Answerer(AnswerOptions options) : options_(std::move(options)), prompt
 }
 
 void Answerer::check_model(const models::ChatModel& model) const {
-  if (options_.strategy == Strategy::frames && !model.image_fit()) {
-    fail(ErrorCode::usage, "the model reads only text, so it cannot be shown frames; use --strategy standard");
-  }
+  if (options_.strategy == Strategy::frames) require_sight(model);
   if (options_.strategy == Strategy::video && !model.abilities().takes_video) {
     fail(ErrorCode::usage, "the model cannot be sent a video file, as a gemini: model can; use --strategy frames");
   }

@@ -30,9 +30,7 @@ Draft draft_of(const Desk& desk, const Script& script, const Question& question,
 // Gives the tokens of the prompt and its reply.
 int check_draft(const Desk& desk, const Draft& draft) {
   const models::ChatModel& model = desk.models.chat;
-  if (!draft.frames.empty() && !model.image_fit()) {
-    fail(ErrorCode::usage, "the model reads only text, so it cannot be shown frames; use --strategy standard");
-  }
+  if (!draft.frames.empty()) require_sight(model);
   if (!draft.frames.empty() && !desk.material.images) {
     fail(ErrorCode::usage, "there is no video to take frames from; use --strategy standard");
   }
@@ -68,6 +66,12 @@ ChatRequest finished(Desk& desk, Draft draft) {
 }
 
 }  // namespace
+
+void require_sight(const models::ChatModel& model) {
+  if (!model.image_fit()) {
+    fail(ErrorCode::usage, "the model reads only text, so it cannot be shown frames; use --strategy standard");
+  }
+}
 
 int Desk::excess(const Script& script, int reply_tokens) const {
   return models.chat.count_tokens(draft_of(*this, script, question, {}).request) + reply_tokens - context_tokens;

@@ -27,6 +27,9 @@ struct Refusal : Error {
   using Error::Error;
 };
 
+// Throws ErrorCode::usage for a model that reads only text.
+void require_sight(const models::ChatModel& model);
+
 // One question on its way to an answer: what a strategy works with.
 struct Desk {
   Exchange& exchange;

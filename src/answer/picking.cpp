@@ -109,11 +109,6 @@ Matches with_words_during(Matches matches, std::span<const Line> lines, const Pi
   return matches;
 }
 
-Picks of_track(std::span<const Line> lines, Picks picks, Evidence::Source track) {
-  std::erase_if(picks, [&](std::size_t i) { return lines[i].source != track; });
-  return picks;
-}
-
 // For a window in which there is none.
 Picks nearest_caption(std::span<const Line> lines, TimeSpan window) {
   const Picks captions = of_track(lines, inside(lines, {}), Evidence::Source::caption);
@@ -161,6 +156,11 @@ Picks pick_lines(std::span<const Line> lines, const Focus& focus, std::size_t co
     if (i < matches_with_neighbours && picker.count() + 2 <= matched / 2) picker.take_neighbours(place);
   }
   return picker.fill_evenly_to(count);
+}
+
+Picks of_track(std::span<const Line> lines, Picks picks, Evidence::Source track) {
+  std::erase_if(picks, [&](std::size_t i) { return lines[i].source != track; });
+  return picks;
 }
 
 Picks inside(std::span<const Line> lines, const std::optional<TimeSpan>& window) {

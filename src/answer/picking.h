@@ -25,4 +25,7 @@ float lean_bonus(TimeCues::Lean lean, double share);
 // Adds the picks to their tracks, which must hold no later ones.
 void show(Shown& shown, std::span<const Line> lines, const Picks& picks);
 
+// Those of `picks` that belong to one track.
+Picks of_track(std::span<const Line> lines, Picks picks, Evidence::Source track);
+
 }  // namespace vidask::answer

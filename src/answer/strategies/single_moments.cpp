@@ -67,8 +67,7 @@ Picks frames_to_ask_about(const Desk& desk, const Search& search) {
   const std::vector<Line>& lines = search.matcher.lines();
   const TimeCues& cues = search.focus.cues;
   if (cues.lean != TimeCues::Lean::none && !cues.window) {
-    Picks named = search.matcher.naming(cues.leaning_word);
-    std::erase_if(named, [&](std::size_t i) { return !lines[i].is_caption(); });
+    const Picks named = of_track(lines, search.matcher.naming(cues.leaning_word), Evidence::Source::caption);
     const std::size_t count = std::min(named.size(), frames_for_first_or_last);
     const auto first = cues.lean == TimeCues::Lean::early ? named.begin() : named.end() - count;
     if (count > 0) return {first, first + count};
@@ -132,8 +131,7 @@ Task<std::optional<std::string>> missing_thing(Desk& desk, const Search& search)
   if (things.empty() || is_spoken_of || has_likely_option || std::ranges::any_of(matches, is_mentioned))
     co_return std::nullopt;
 
-  Picks frames = inside(lines, {});
-  std::erase_if(frames, [&](std::size_t i) { return !lines[i].is_caption(); });
+  const Picks frames = of_track(lines, inside(lines, {}), Evidence::Source::caption);
   for (std::size_t t = 0; t < things.size(); ++t) {
     const Question claim{
         std::format("Is there {} {} in the image?", things[t].ends_with('s') ? "any" : "a", things[t])};
