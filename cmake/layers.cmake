@@ -6,6 +6,9 @@ function(vidask_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;SOURCES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(vidask_${name} STATIC ${sources} ${arg_SOURCES})
+  # For the shared library. None of its functions is replaced at load time, so they may still be inlined.
+  set_target_properties(vidask_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(vidask_${name} PRIVATE -fno-semantic-interposition)
 
   set(view ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${view})

@@ -124,8 +124,21 @@ configure() {
 
 unlock_build() { exec 9>&-; }
 
+# Installs the programs and Python packages that tests run. They go last on PATH, behind the toolchain's.
+use_test_tools() {
+  local own_path=$PATH
+  use_environment tests/environment.yml build/test-tools
+  export PATH=$own_path:$prefix/bin
+  cmp --silent tests/requirements.txt "$prefix/requirements.txt" && return
+  say "installing Python packages into $prefix"
+  "$prefix/bin/python" -m pip install --quiet --root-user-action ignore --requirement tests/requirements.txt >&2 ||
+    die "pip could not install the packages. Running this again continues the set-up"
+  cp tests/requirements.txt "$prefix"
+}
+
 # build_and_test PRESET [CTEST_OPTION...]
 build_and_test() {
+  use_test_tools
   configure "$1"
   cmake --build --preset "$1"
   unlock_build

@@ -16,6 +16,17 @@ function(vidask_tests folder)
   gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
+# vidask_python_tests(FOLDER): one test for each test_*.py in tests/FOLDER, which pytest runs against the program.
+function(vidask_python_tests folder)
+  file(GLOB files CONFIGURE_DEPENDS test_*.py)
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM name)
+    add_test(NAME ${folder}.${name} COMMAND ${PROJECT_SOURCE_DIR}/build/test-tools/bin/python -m pytest -q -rs
+                                            -p no:cacheprovider ${file})
+    set_tests_properties(${folder}.${name} PROPERTIES ENVIRONMENT VIDASK_PROGRAM=$<TARGET_FILE:vidask>)
+  endforeach()
+endfunction()
+
 # run_on_older_cpus(FOLDER isa...): runs FOLDER_tests again with the kernels capped at each instruction set.
 function(run_on_older_cpus folder)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

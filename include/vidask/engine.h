@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,6 +27,7 @@ struct TableQuestion;
 struct Report;
 struct ReportOptions;
 struct SurveyOptions;
+struct Overview;
 
 std::string_view version();
 
@@ -71,6 +73,10 @@ class Engine {
   TrackResult transcribe(const Path& video, const Settings& settings = {}, const Observer& observer = {});
   TrackResult shots(const Path& video, const Observer& observer = {});
 
+  // Computes what is missing. The other gives nothing unless the video has been indexed, and computes nothing.
+  Overview overview(const Path& video, const Settings& settings = {}, const Observer& observer = {});
+  std::optional<Overview> stored_overview(const Path& video, const Settings& settings = {});
+
   FramesResult frames(const Path& video, const FrameOptions& options, const Observer& observer = {});
   std::vector<VideoComplexity> complexity(const std::vector<Path>& paths, const ComplexityOptions& options = {},
                                           const Observer& observer = {});
@@ -88,6 +94,8 @@ class Engine {
   // deleted.
   std::vector<Outcome> remove(const std::vector<Path>& paths, const Observer& observer = {});
 
+  // Makes the store if there is none.
+  Path store_folder();
   Diagnosis doctor();
 
  private:
@@ -97,6 +105,9 @@ class Engine {
   class State;
   std::unique_ptr<State> state_;
 };
+
+// The files of pictures or sound under a folder, at any depth, in order of name. Hidden ones are left out.
+std::vector<std::filesystem::path> find_media(const std::filesystem::path& folder, const Observer& observer = {});
 
 // Every preset, then the other models that have been used. Makes no request.
 std::vector<ModelInfo> list_models();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "vidask/results.h"
 
 namespace vidask {
+
+// Any failure as an Error.
+Error as_error(const std::exception& failure);
 
 // The JSON of every front end: one object, in valid UTF-8, ending in a line feed.
 std::string to_json(const AskResult& result);

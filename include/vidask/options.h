@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -74,6 +75,11 @@ struct Option {
 // When several are given, set them in this order: "model" comes before the roles that it sets.
 using OptionTable = std::vector<Option>;
 OptionTable operator+(OptionTable first, const OptionTable& second);
+
+// Values by the name of their option, as they would be typed. A name may have "_" for "-".
+using OptionValues = std::map<std::string, std::vector<std::string>>;
+// Sets and checks them in the table's order. A name that the table lacks is ErrorCode::usage.
+void set_options(const OptionTable& table, const OptionValues& values);
 
 OptionTable engine_options(EngineOptions& options);
 OptionTable caption_options(Settings& settings);

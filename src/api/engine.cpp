@@ -80,6 +80,10 @@ std::vector<IndexedVideo> Engine::index(const std::vector<Path>& paths, const Se
   return videos;
 }
 
+std::vector<fs::path> find_media(const fs::path& folder, const Observer& observer) {
+  return api::usable(api::find_inputs({folder}, api::has_media_extension, observer));
+}
+
 TrackResult Engine::transcribe(const Path& video, const Settings& settings, const Observer& observer) {
   if (settings.speech.source == SpeechSettings::Source::none)
     fail(ErrorCode::usage, "--speech off leaves nothing to transcribe");

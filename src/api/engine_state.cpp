@@ -45,6 +45,11 @@ Engine::Engine(EngineOptions options) {
   state_ = std::make_unique<State>(std::move(options));
 }
 
+Engine::Path Engine::store_folder() {
+  state_->store();
+  return state_->store_folder();
+}
+
 Engine::Engine(Engine&&) noexcept = default;
 Engine::~Engine() = default;
 

@@ -4,6 +4,7 @@
 
 #include "api/json_parts.h"
 #include "api/usage_json.h"
+#include "base/files.h"
 #include "formats/csv.h"
 #include "media/subtitle_writer.h"
 #include "vidask/caption_files.h"
@@ -153,6 +154,13 @@ std::string to_json(const Diagnosis& diagnosis) {
                    {"cache", diagnosis.cache.string()},
                    {"models", array_of(diagnosis.default_models, json_of)},
                    {"problems", diagnosis.problems}});
+}
+
+Error as_error(const std::exception& failure) {
+  if (const auto* error = dynamic_cast<const Error*>(&failure)) return *error;
+  if (dynamic_cast<const std::bad_alloc*>(&failure) != nullptr) return {ErrorCode::limit, "out of memory"};
+  const bool is_of_files = dynamic_cast<const fs::filesystem_error*>(&failure) != nullptr;
+  return {is_of_files ? ErrorCode::io : ErrorCode::internal, failure.what()};
 }
 
 std::string to_json(const Error& error) {

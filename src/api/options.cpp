@@ -1,7 +1,10 @@
 #include "vidask/options.h"
 
+#include <algorithm>
+
 #include "api/option_makers.h"
 #include "api/service_options.h"
+#include "base/error.h"
 #include "media/probe.h"
 #include "timeline/plan/planner.h"
 #include "vidask/export.h"
@@ -34,6 +37,21 @@ Option frame_encoder(std::string& member) {
 OptionTable operator+(OptionTable first, const OptionTable& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
+}
+
+void set_options(const OptionTable& table, const OptionValues& values) {
+  OptionValues by_name;
+  for (const auto& [typed, texts] : values) {
+    std::string name = typed;
+    std::ranges::replace(name, '_', '-');
+    if (std::ranges::find(table, name, &Option::name) == table.end())
+      fail(ErrorCode::usage, "there is no option '{}' here", typed);
+    if (!by_name.emplace(name, texts).second) fail(ErrorCode::usage, "the option '{}' is given twice", name);
+  }
+  for (const Option& option : table) {
+    if (const auto given = by_name.find(option.name); given != by_name.end()) option.set(given->second);
+  }
+  for (const Option& option : table) option.check();
 }
 
 OptionTable engine_options(EngineOptions& options) {

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <exception>
-#include <new>
 #include <span>
 #include <string_view>
 
@@ -10,18 +9,6 @@
 
 namespace vidask::cli {
 namespace {
-
-Error current_error() {
-  try {
-    throw;
-  } catch (const Error& error) {
-    return error;
-  } catch (const std::bad_alloc&) {
-    return {ErrorCode::limit, "out of memory"};
-  } catch (const std::exception& error) {
-    return {ErrorCode::internal, error.what()};
-  }
-}
 
 ExitStatus run(std::span<const char* const> arguments) {
   Console console;
@@ -36,8 +23,8 @@ ExitStatus run(std::span<const char* const> arguments) {
     }
     Session session(call.engine, call.format, console);
     return call.command->action(session);
-  } catch (const std::exception&) {
-    const Error error = current_error();
+  } catch (const std::exception& failure) {
+    const Error error = as_error(failure);
     console.say(error.code() == ErrorCode::cancelled ? "cancelled; finished work is kept" : error.what());
     try {
       if (json) console.print(to_json(error));

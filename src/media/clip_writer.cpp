@@ -16,6 +16,7 @@ namespace {
 
 constexpr SoundFormat clip_sound{48'000, 2};
 constexpr int ticks_per_second = 90'000;
+constexpr const char* in_fragments = "frag_keyframe+empty_moov+default_base_moof";
 
 class Mp4File {
  public:
@@ -42,9 +43,9 @@ class Mp4File {
     return stream->index;
   }
 
-  void start() {
+  void start(const char* layout) {
     AVDictionary* options = nullptr;
-    av_dict_set(&options, "movflags", "faststart", 0);
+    av_dict_set(&options, "movflags", layout, 0);
     const int status = avformat_write_header(format_.get(), &options);
     av_dict_free(&options);
     check(status);
@@ -129,22 +130,22 @@ class SoundStream {
   std::int64_t written_ = 0;
 };
 
-ImageFit clip_fit(const VideoInfo& video) {
+ImageFit clip_fit(const VideoInfo& video, double lines, ImageFit::Filter filter) {
   const auto [shorter, longer] = std::minmax(video.width, video.height);
-  const double scale = std::min({1.0, 1920.0 / longer, 1080.0 / shorter});
+  const double scale = std::min({1.0, lines * 16 / 9 / longer, lines / shorter});
   // H.264 needs even sides, and OpenH264 a whole block.
   const auto side = [&](int length) { return std::max(16, 2 * static_cast<int>(std::lround(length * scale / 2))); };
-  return {.width = side(video.width), .height = side(video.height), .filter = ImageFit::Filter::lanczos};
+  return {.width = side(video.width), .height = side(video.height), .filter = filter};
 }
 
 class PictureStream {
  public:
-  PictureStream(const VideoInfo& video, TimeSpan span, Mp4File& file)
-      : converter_(clip_fit(video)), span_(span), file_(file) {
+  PictureStream(const VideoInfo& video, const ImageFit& fit, TimeSpan span, Mp4File& file)
+      : converter_(fit), span_(span), file_(file) {
     constexpr double bits_per_pixel = 0.2;
     const double rate = std::clamp(video.frame_rate, 10.0, 60.0);
-    encoder_->width = clip_fit(video).width;
-    encoder_->height = clip_fit(video).height;
+    encoder_->width = fit.width;
+    encoder_->height = fit.height;
     encoder_->pix_fmt = AV_PIX_FMT_YUV420P;
     encoder_->color_range = AVCOL_RANGE_MPEG;
     encoder_->colorspace = AVCOL_SPC_BT709;
@@ -159,8 +160,8 @@ class PictureStream {
   }
 
   // It stays on screen from the end of the frame before, which covers a stretch that was lost to damage.
-  void write(const Frame& source) {
-    const std::int64_t end = std::llround((std::min(source.end(), span_.end) - span_.start) * ticks_per_second);
+  void write(const Frame& source, double until) {
+    const std::int64_t end = std::llround((std::min(until, span_.end) - span_.start) * ticks_per_second);
     if (end <= written_) return;
     const Owned<AVFrame> frame = yuv_frame(converter_.convert(source), encoder_->color_range, encoder_->colorspace);
     frame->pts = written_;
@@ -197,17 +198,50 @@ void write_clip(const fs::path& source, const MediaInfo& info, TimeSpan span, co
   Mp4File file(target);
   std::optional<PictureStream> picture;
   std::optional<SoundStream> sound;
-  if (sample && info.video) picture.emplace(*info.video, span, file);
+  if (sample && info.video)
+    picture.emplace(*info.video, clip_fit(*info.video, 1080, ImageFit::Filter::lanczos), span, file);
   if (info.has_audio) sound.emplace(source, span, file, observer);
-  file.start();
+  file.start("faststart");
   while (picture && reader && sample) {
     observer.throw_if_cancelled();
-    picture->write(sample->frame);
+    picture->write(sample->frame, sample->frame.end());
     if (sound) sound->write_until(sample->frame.end() - span.start);
     sample = sample->frame.end() < span.end - time_tolerance ? reader->next() : std::nullopt;
   }
   if (picture) picture->finish();
   if (sound) sound->finish();
+  file.finish();
+}
+
+void write_picture_piece(const fs::path& source, const VideoInfo& video, TimeSpan span, const fs::path& target,
+                         const Observer& observer) {
+  // A cut file or a damaged stretch may have no frame for a long way.
+  std::optional<VideoReader> reader;
+  std::optional<Sample> sample;
+  const double start = std::min(span.start, video.end - 0.01);
+  for (int back = 0; !sample && back <= 2 * start + 1; back = 2 * back + 1) {
+    sample = reader.emplace(source, EveryFrame{std::max(0.0, start - back)}, 2, observer).next();
+  }
+  if (!reader || !sample) fail(ErrorCode::bad_input, "{} has no picture to play", source.string());
+
+  Mp4File file(target);
+  PictureStream picture(video, clip_fit(video, 720, ImageFit::Filter::bicubic), span, file);
+  file.start(in_fragments);
+  while (sample) {
+    observer.throw_if_cancelled();
+    std::optional<Sample> next = sample->frame.end() < span.end - time_tolerance ? reader->next() : std::nullopt;
+    picture.write(sample->frame, next ? sample->frame.end() : span.end);
+    sample = std::move(next);
+  }
+  picture.finish();
+  file.finish();
+}
+
+void write_sound_piece(const fs::path& source, TimeSpan span, const fs::path& target, const Observer& observer) {
+  Mp4File file(target);
+  SoundStream sound(source, span, file, observer);
+  file.start(in_fragments);
+  sound.finish();
   file.finish();
 }
 

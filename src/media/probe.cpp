@@ -38,6 +38,26 @@ double end_of_stream(const fs::path& path, Container& container, AVStream& strea
   return end_of_packets(packets).value_or(0);
 }
 
+std::string browser_type_of(const Container& container, const fs::path& path) {
+  const auto holds = [](const AVStream* stream, std::initializer_list<AVCodecID> codecs) {
+    return stream == nullptr || std::ranges::find(codecs, stream->codecpar->codec_id) != codecs.end();
+  };
+  const AVStream* video = container.video();
+  const AVStream* audio = container.audio();
+  const int pixels = video == nullptr ? AV_PIX_FMT_YUV420P : video->codecpar->format;
+  if (pixels != AV_PIX_FMT_YUV420P && pixels != AV_PIX_FMT_YUVJ420P) return "";
+  // A player would count from the file's zero, and evidence counts from its first picture or sound.
+  if (std::abs(container.seconds(video != nullptr ? *video : *audio, 0)) > 0.1) return "";
+  const std::string_view format = container.format().iformat->name;
+  if (format.starts_with("mov,") && holds(video, {AV_CODEC_ID_H264}) && holds(audio, {AV_CODEC_ID_AAC}))
+    return "video/mp4";
+  // With no length, a WebM file has no index to seek by.
+  const bool is_webm = format == "matroska,webm" && has_extension_in(path, ".webm ") && container.declared_end();
+  const bool has_webm_codecs =
+      holds(video, {AV_CODEC_ID_VP8, AV_CODEC_ID_VP9}) && holds(audio, {AV_CODEC_ID_OPUS, AV_CODEC_ID_VORBIS});
+  return is_webm && has_webm_codecs ? "video/webm" : "";
+}
+
 }  // namespace
 
 MediaInfo probe(const fs::path& path, const Observer& observer) {
@@ -46,7 +66,7 @@ MediaInfo probe(const fs::path& path, const Observer& observer) {
   AVStream* audio = container.audio();
   if (video == nullptr && audio == nullptr) fail(ErrorCode::bad_input, "{} has no picture or sound", path.string());
 
-  MediaInfo info;
+  MediaInfo info{.browser_type = browser_type_of(container, path)};
   if (video != nullptr) {
     const Size size = displayed_size(container, *video);
     const AVRational rate = video->avg_frame_rate.num > 0 ? video->avg_frame_rate : video->r_frame_rate;

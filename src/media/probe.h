@@ -27,6 +27,7 @@ struct MediaInfo {
   std::optional<VideoInfo> video;  // FFmpeg's best video stream. Cover art is not video.
   bool has_audio = false;
   std::string audio_language;  // A code such as "en", or empty when the file does not say.
+  std::string browser_type;    // Such as "video/mp4". Empty unless browsers play its container and both its codecs.
 };
 
 // Reads the header, and as much more of the file as it takes to learn its length.

@@ -53,13 +53,19 @@ std::vector<Video> Store::select_videos(const char* sql, Values values) {
   return found;
 }
 
+std::optional<Video> Store::find(const fs::path& file) {
+  const std::vector<Video> found =
+      select_videos("SELECT * FROM videos WHERE id = (SELECT video FROM files WHERE path = ? AND stamp = ?)",
+                    {full_name(file), stamp_of(file)});
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
 Video Store::identify(const fs::path& file, const std::function<Description()>& describe, const Observer& observer) {
+  if (const std::optional<Video> known = find(file)) return *known;
+
   const std::string stamp = stamp_of(file);
   const std::string path = full_name(file);
-  std::vector<Video> found = select_videos(
-      "SELECT * FROM videos WHERE id = (SELECT video FROM files WHERE path = ? AND stamp = ?)", {path, stamp});
-  if (!found.empty()) return found.front();
-
+  std::vector<Video> found;
   const Description description = describe();
   const std::string hash = content_hash(file, observer);
   if (stamp_of(file) != stamp) fail(ErrorCode::io, "{} changed while it was being read", file.string());

@@ -69,6 +69,8 @@ class Store {
   bool is_dry_run() const { return is_dry_run_; }
   void forget_placeholders();
 
+  // Nothing for a file that is new or changed. Does not read it.
+  std::optional<Video> find(const fs::path& file);
   // Finds or adds the video that `file` holds. Only a file that is new or changed is described and read.
   Video identify(const fs::path& file, const std::function<Description()>& describe, const Observer& observer = {});
   std::vector<Video> videos();
@@ -115,6 +117,7 @@ class Store {
 
  private:
   friend class SearchTables;
+  friend class TimelineTables;
 
   std::vector<Video> select_videos(const char* sql, Values values);
   void update(const Track& track);

@@ -29,10 +29,7 @@ IndexResult result_of(const Context& context, VideoJob& job) {
     result.speech_segments = static_cast<int>(timeline.speech.segments.size());
     result.screen_texts = static_cast<int>(timeline.screen_text.segments.size());
     result.unseen = std::move(timeline.captions.unseen);
-    result.flaws = std::move(timeline.captions.flaws);
-    // Damage to the picture is told once.
-    if (!result.flaws.any()) result.flaws = timeline.screen_text.flaws;
-    result.flaws.add(timeline.speech.flaws);
+    result.flaws = flaws_of(timeline);
   });
   using enum IndexResult::Status;
   result.status = job.error ? failed : result.flaws.any() ? partial : ok;
@@ -45,6 +42,13 @@ IndexResult result_of(const Context& context, VideoJob& job) {
 
 }  // namespace
 
+Flaws flaws_of(const Timeline& timeline) {
+  // Damage to the picture is told once.
+  Flaws flaws = timeline.captions.flaws.any() ? timeline.captions.flaws : timeline.screen_text.flaws;
+  flaws.add(timeline.speech.flaws);
+  return flaws;
+}
+
 std::vector<IndexResult> index_videos(const Context& context, std::span<const fs::path> files) {
   std::vector<VideoJob> jobs;
   for (const fs::path& file : files) jobs.push_back({file});
@@ -54,6 +58,16 @@ std::vector<IndexResult> index_videos(const Context& context, std::span<const fs
   results.reserve(jobs.size());
   for (VideoJob& job : jobs) results.push_back(result_of(context, job));
   return results;
+}
+
+std::optional<Timeline> stored_timeline(const Context& context, const Video& video) {
+  VideoJob job{video.path};
+  job.video = video;
+  job.portion = portion_of(context.settings, video);
+  const Range& range = job.portion->range;
+  const bool is_planned = !video.picture_end || backlog_of(context, video, *job.portion).seconds == 0;
+  if (!is_planned || seconds_unread(context, video, range) > 0 || seconds_unheard(context, video, range) > 0) return {};
+  return complete(context, job);
 }
 
 Timeline timeline_of(const Context& context, const fs::path& file) {

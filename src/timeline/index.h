@@ -52,5 +52,9 @@ struct Timeline {
 };
 
 Timeline timeline_of(const Context& context, const fs::path& file);
+// Nothing unless indexing has been through all of it. Runs no model.
+std::optional<Timeline> stored_timeline(const Context& context, const Video& video);
+
+Flaws flaws_of(const Timeline& timeline);
 
 }  // namespace vidask::timeline

@@ -51,6 +51,10 @@ void store_shots_of_plan(const Context& context, const Video& video, const store
   writer.finish(coverage);
 }
 
+bool has_shots(const Context& context, const Video& video) {
+  return context.store.track(video.stored, store::Track::Kind::shots, planning_version).finished;
+}
+
 Shots shots_of(const Context& context, const Video& video) {
   require_picture(video);
   auto [track, lock] = claim_shots(context, video);

@@ -13,5 +13,6 @@ struct Shots {
 
 // Needs no model. Throws ErrorCode::bad_input for a file with no picture.
 Shots shots_of(const Context& context, const Video& video);
+bool has_shots(const Context& context, const Video& video);
 
 }  // namespace vidask::timeline

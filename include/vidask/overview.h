@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vidask/results.h"
+
+namespace vidask {
+
+// All that is known of one video, for showing beside a player.
+struct Overview {
+  struct Complexity {
+    double value = 0;           // VideoAds' V_cpx.
+    std::vector<double> curve;  // Its value at each second; 0 where the picture is lost.
+  };
+
+  Outcome outcome;
+  double duration = 0;
+  std::vector<TimeSpan> shots;  // Empty for sound alone, and where they have not been looked for. So is the next.
+  std::optional<Complexity> complexity;
+  std::vector<Segment> captions;
+  std::vector<Segment> speech;
+  std::vector<Segment> screen_text;
+};
+
+std::string to_json(const Overview& overview);
+
+}  // namespace vidask

@@ -1,0 +1,76 @@
+#include "server/http/route.h"
+
+#include <cctype>
+#include <format>
+#include <ranges>
+
+#include "base/text.h"
+#include "vidask/export.h"
+
+namespace vidask::server {
+namespace {
+
+int status_of(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::usage:
+      return 400;
+    case ErrorCode::not_found:
+      return 404;
+    case ErrorCode::limit:
+      return 413;
+    case ErrorCode::bad_input:
+    case ErrorCode::unsupported:
+      return 422;
+    case ErrorCode::network:
+      return 502;
+    case ErrorCode::cancelled:
+      return 503;
+    default:
+      return 500;
+  }
+}
+
+}  // namespace
+
+std::string Request::cookie(std::string_view name) const {
+  const std::string cookies = header("Cookie");
+  for (const auto part : std::views::split(cookies, ';')) {
+    const std::string pair = trimmed({part.begin(), part.end()});
+    if (pair.starts_with(std::string(name) + '=')) return pair.substr(name.size() + 1);
+  }
+  return "";
+}
+
+Response json_response(const Json& value, int status) { return {.body = to_json_text(value) + '\n', .status = status}; }
+
+Response download(Response response, const std::string& name) {
+  std::string value = "attachment; filename*=UTF-8''";
+  for (const unsigned char c : name)
+    value += std::isalnum(c) != 0 || c == '.' ? std::string(1, static_cast<char>(c)) : std::format("%{:02X}", c);
+  response.headers.emplace("Content-Disposition", value);
+  return response;
+}
+
+Response sandboxed_page(std::string html) {
+  return {.body = std::move(html),
+          .type = "text/html; charset=utf-8",
+          .headers = {{"Content-Security-Policy", "sandbox allow-scripts; frame-ancestors 'self'"}}};
+}
+
+std::string event_text(std::string_view name, const Json& data) {
+  return std::format("{}data: {}\n\n", name.empty() ? "" : std::format("event: {}\n", name), to_json_text(data));
+}
+
+Response error_response(const std::exception& failure) {
+  if (const auto* refusal = dynamic_cast<const Refusal*>(&failure))
+    return json_response({{"error", {{"code", refusal->name}, {"message", refusal->what()}}}}, refusal->status);
+  const Error error = as_error(failure);
+  return {.body = to_json(error), .status = status_of(error.code())};
+}
+
+Route& Api::add(Route route) {
+  route.group = group;
+  return routes.emplace_back(std::move(route));
+}
+
+}  // namespace vidask::server

@@ -1,0 +1,138 @@
+#include "server/player.h"
+
+#include <algorithm>
+#include <charconv>
+#include <memory>
+
+#include "base/cpu_count.h"
+#include "base/error.h"
+
+namespace vidask::server {
+namespace {
+
+constexpr int max_still_size = 4096;
+
+int number_in(const std::string& text) {
+  int number = -1;
+  const char* end = text.data() + text.size();
+  return std::from_chars(text.data(), end, number).ptr == end ? number : -1;
+}
+
+}  // namespace
+
+std::string version_of(const fs::path& file) {
+  std::error_code absent;
+  const auto written = fs::last_write_time(file, absent).time_since_epoch().count();
+  return absent ? "" : std::format("{} {}", written, size_or_zero(file));
+}
+
+void define_media_shape(Api& api) {
+  api.shapes.define("Media", {{"duration", "number"},
+                              {"width", "integer", "0 for sound alone"},
+                              {"height", "integer"},
+                              {"has_sound", "boolean"},
+                              {"type", "string?", "Null if a browser must play pieces in place of the file"},
+                              {"piece_seconds", "number"}});
+}
+
+Player::Player() : decoders_(std::max(2, usable_cpus())) {}
+
+Response Player::in_turn(const Request& request, const std::function<Response()>& make) {
+  while (!decoders_.try_acquire_for(std::chrono::milliseconds(100))) {
+    if (request.is_abandoned()) fail(ErrorCode::cancelled, "cancelled");
+  }
+  const std::unique_ptr<Player, void (*)(Player*)> turn(this, [](Player* player) { player->decoders_.release(); });
+  return make();
+}
+
+Response Player::cached(const fs::path& file, const std::string& what, const Request& request,
+                        const std::function<Response()>& make) {
+  const std::string key = std::format("{} {} {}", what, version_of(file), file.string());
+  if (std::optional<Response> known = cache_.find(key)) return *std::move(known);
+  return in_turn(request, [&] {
+    std::optional<Response> made_meanwhile = cache_.find(key);
+    return made_meanwhile ? *std::move(made_meanwhile) : cache_.add(key, make());
+  });
+}
+
+Response Player::describe(const fs::path& file) {
+  const std::string key = version_of(file) + file.string();
+  if (std::optional<Response> known = cache_.find(key)) return *std::move(known);
+  const Playable media = playable(file);
+  return cache_.add(key, json_response({{"duration", media.duration},
+                                        {"width", media.width},
+                                        {"height", media.height},
+                                        {"has_sound", media.has_sound},
+                                        {"type", media.type.empty() ? Json() : Json(media.type)},
+                                        {"piece_seconds", Piece::seconds}}));
+}
+
+Response Player::piece(const fs::path& file, const Request& request) {
+  const std::string& track = request.parts.at("track");
+  if (track != "picture" && track != "sound") fail(ErrorCode::not_found, "a track is 'picture' or 'sound'");
+  const int number = number_in(request.parts.at("number"));
+  return cached(file, std::format("{} {}", track, number), request, [&] {
+    Piece made = piece_of(file, track == "sound" ? Piece::Track::sound : Piece::Track::picture, number);
+    return Response{.body = std::move(made.bytes),
+                    .type = "video/mp4",
+                    .headers = {{"Vidask-Offset", std::format("{}", made.offset)}}};
+  });
+}
+
+void Player::add_routes(Api& api, const std::string& prefix, const Locate& locate) {
+  define_media_shape(api);
+  api.add({"GET", prefix + "/media", "How to play it", {}, "Media", [this, locate](const Request& request) {
+             return describe(locate(request));
+           }});
+
+  const auto whole = [this, locate](const Request& request) {
+    const fs::path file = locate(request);
+    // This refuses a file that only has a video's name.
+    const Json type = parse_json(describe(file).body, "").at("type");
+    return Response{.type = type.is_null() ? "application/octet-stream" : type.get<std::string>(), .file = file};
+  };
+  api.add({"GET",
+           prefix + "/file",
+           "The file, or ranges of it",
+           {},
+           "video/mp4 video/webm application/octet-stream",
+           whole});
+
+  api.add({"GET",
+           prefix + "/pieces/{track}/{number}",
+           "A piece of the 'picture' or 'sound', from 0, as fragmented MP4 that starts at the header Vidask-Offset",
+           {},
+           "video/mp4",
+           [this, locate](const Request& request) { return piece(locate(request), request); }});
+
+  const auto still = [this, locate](const Request& request) {
+    const fs::path file = locate(request);
+    const int size = request.input.value("size", 480);
+    if (size < 16 || size > max_still_size) fail(ErrorCode::usage, "'size' is from 16 to {}", max_still_size);
+    const auto time = request.input.contains("at") ? std::optional(request.input.at("at").get<double>()) : std::nullopt;
+    return cached(file, request.input.dump(), request,
+                  [&] { return Response{still_image(file, time, size).jpeg, "image/jpeg"}; });
+  };
+  api.add({"GET",
+           prefix + "/still",
+           "A frame",
+           {{"at", "number?", "Without it, a frame that stands for the video"},
+            {"size", "integer?", "The most pixels on a side (default: 480)"}},
+           "image/jpeg",
+           still});
+
+  const auto clip = [this, locate](const Request& request) {
+    const fs::path file = locate(request);
+    const TimeSpan span{request.input.at("start"), request.input.at("end")};
+    return download(in_turn(request, [&] { return Response{clip_bytes(file, span), "video/mp4"}; }),
+                    std::format("{}_{:.2f}-{:.2f}.mp4", file.stem().string(), span.start, span.end));
+  };
+  api.add({"GET",
+           prefix + "/clip",
+           std::format("Up to {} seconds of it, as a file", max_clip_seconds),
+           {{"start", "number"}, {"end", "number"}},
+           "video/mp4",
+           clip});
+}
+
+}  // namespace vidask::server
