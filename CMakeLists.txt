@@ -39,6 +39,8 @@ add_subdirectory(src/library)
 
 add_subdirectory(src/eval)
 
+add_subdirectory(src/curate)
+
 add_subdirectory(src/api)
 
 add_subdirectory(src/cli)

@@ -28,6 +28,11 @@ struct Report;
 struct ReportOptions;
 struct SurveyOptions;
 struct Overview;
+class Project;
+struct StepResult;
+struct FilterOptions;
+struct DraftOptions;
+struct WritingOptions;
 
 std::string_view version();
 
@@ -88,6 +93,12 @@ class Engine {
                 const Observer& observer = {});
   // Each of `runs` is the folder of a run or of a sweep.
   Report report(const std::vector<Path>& runs, const ReportOptions& options, const Observer& observer = {});
+
+  // The steps of building a benchmark that need models; see curation.h.
+  StepResult filter_videos(Project& project, const FilterOptions& options, const Observer& observer = {});
+  StepResult draft_questions(Project& project, const DraftOptions& options, const Observer& observer = {});
+  StepResult write_options(Project& project, const WritingOptions& options, const Observer& observer = {});
+  StepResult review_items(Project& project, const WritingOptions& options, const Observer& observer = {});
 
   std::vector<StoredVideo> list();
   // Forgets what is stored about these videos, which need not exist any more. Only files that were downloaded are

@@ -1,0 +1,1 @@
+vidask_layer(curate USES base formats media models store timeline answer library eval)
