@@ -7,6 +7,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(support_folder ${PROJECT_BINARY_DIR}/lib/vidask) # As in base/installation.h.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 add_link_options(LINKER:--as-needed)
 
@@ -42,6 +43,8 @@ add_subdirectory(src/eval)
 add_subdirectory(src/curate)
 
 add_subdirectory(src/api)
+
+include(cmake/library.cmake)
 
 add_subdirectory(src/cli)
 

@@ -6,6 +6,7 @@ function(vidask_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;SOURCES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(vidask_${name} STATIC ${sources} ${arg_SOURCES})
+  set_property(GLOBAL APPEND PROPERTY vidask_layers vidask_${name})
   # For the shared library. None of its functions is replaced at load time, so they may still be inlined.
   set_target_properties(vidask_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(vidask_${name} PRIVATE -fno-semantic-interposition)

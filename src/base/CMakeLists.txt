@@ -1,1 +1,1 @@
-vidask_layer(base LIBRARIES Threads::Threads)
+vidask_layer(base LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})

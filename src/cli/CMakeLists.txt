@@ -1,11 +1,12 @@
 find_package(CLI11 REQUIRED)
 find_package(utf8proc REQUIRED)
 
-vidask_layer(cli USES api LIBRARIES CLI11::CLI11 utf8proc::utf8proc)
+# The program gets the engine from the shared library, and tests get it from the layers.
+vidask_layer(cli LIBRARIES CLI11::CLI11 utf8proc::utf8proc)
 
 # main() belongs to the program, and the rest to a library that tests can link.
 get_target_property(sources vidask_cli SOURCES)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 set_target_properties(vidask_cli PROPERTIES SOURCES "${sources}")
 add_executable(vidask main.cpp)
-target_link_libraries(vidask PRIVATE vidask_cli)
+target_link_libraries(vidask PRIVATE vidask_cli vidask::vidask)

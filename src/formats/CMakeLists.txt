@@ -12,4 +12,3 @@ target_link_libraries(vidask_formats PUBLIC nlohmann_json::nlohmann_json)
 vidask_embed(formats page.css)
 
 add_dependencies(vidask_formats vidask_arrow)
-set_property(SOURCE arrow_module.cpp PROPERTY COMPILE_DEFINITIONS VIDASK_ARROW_MODULE="$<TARGET_FILE:vidask_arrow>")

@@ -5,6 +5,7 @@
 #include <tesseract/baseapi.h>
 
 #include "base/error.h"
+#include "base/installation.h"
 #include "media/image_scaling.h"
 #include "timeline/model_shelf.h"
 
@@ -35,9 +36,10 @@ struct Word {
 std::unique_ptr<tesseract::TessBaseAPI> load_engine() {
   auto engine = std::make_unique<tesseract::TessBaseAPI>();
   engine->SetVariable("debug_file", "/dev/null");
-  if (engine->Init(VIDASK_TESSDATA, "eng", tesseract::OEM_LSTM_ONLY) != 0) {
-    throw ModelUnavailable(Error(ErrorCode::not_found, "cannot read " VIDASK_TESSDATA "/eng.traineddata. Install "
-                                                       "Tesseract again, or pass --no-screen-text"));
+  if (engine->Init(support_folder().c_str(), "eng", tesseract::OEM_LSTM_ONLY) != 0) {
+    throw ModelUnavailable(
+        Error(ErrorCode::not_found, "cannot read " + support_folder().string() +
+                                        "/eng.traineddata. Install vidask again, or pass --no-screen-text"));
   }
   engine->SetPageSegMode(tesseract::PSM_SINGLE_LINE);
   engine->SetVariable("tessedit_do_invert", "0");
