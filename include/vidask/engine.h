@@ -28,6 +28,9 @@ struct Report;
 struct ReportOptions;
 struct SurveyOptions;
 struct Overview;
+struct TimelineExportOptions;
+struct ExportedTimelines;
+struct ImportedTimelines;
 class Project;
 struct StepResult;
 struct FilterOptions;
@@ -61,7 +64,7 @@ class Engine {
   Table table(const std::vector<Path>& paths, const std::vector<TableQuestion>& questions, const TableOptions& options,
               const Observer& observer = {});
   std::vector<IndexedVideo> index(const std::vector<Path>& paths, const Settings& settings = {},
-                                  const Observer& observer = {});
+                                  const Observer& observer = {}, const Shard& shard = {});
 
   // With no paths, the whole store. Otherwise it first indexes what is missing.
   SearchResult search(const std::string& query, const std::vector<Path>& paths = {}, const SearchOptions& options = {},
@@ -84,7 +87,7 @@ class Engine {
 
   FramesResult frames(const Path& video, const FrameOptions& options, const Observer& observer = {});
   std::vector<VideoComplexity> complexity(const std::vector<Path>& paths, const ComplexityOptions& options = {},
-                                          const Observer& observer = {});
+                                          const Observer& observer = {}, const Shard& shard = {});
 
   // Runs a benchmark, or resumes it. `questions` is a file, a folder or hf:OWNER/NAME.
   EvalResult evaluate(const std::string& questions, const EvalOptions& options, const Observer& observer = {});
@@ -104,6 +107,11 @@ class Engine {
   // Forgets what is stored about these videos, which need not exist any more. Only files that were downloaded are
   // deleted.
   std::vector<Outcome> remove(const std::vector<Path>& paths, const Observer& observer = {});
+  // Writes what is stored about these videos, or with no paths about all, to one file. Computes nothing.
+  ExportedTimelines export_timelines(const std::vector<Path>& paths, const TimelineExportOptions& options,
+                                     const Observer& observer = {});
+  // Adds what such files hold and the store lacks, one whole video at a time.
+  ImportedTimelines import_timelines(const std::vector<Path>& files, const Observer& observer = {});
 
   // Makes the store if there is none.
   Path store_folder();

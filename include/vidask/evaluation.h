@@ -9,6 +9,7 @@
 #include "vidask/options.h"
 #include "vidask/scoring.h"
 #include "vidask/services.h"
+#include "vidask/shard.h"
 
 namespace vidask {
 
@@ -37,6 +38,10 @@ struct EvalOptions {
   RunOptions run;
   // There is a run for each combination of these values, which are set over `run` in this order.
   std::vector<SweptOption> sweep;
+  Shard shard;
+  // For a scheduler of the caller's own.
+  std::vector<std::string> only_videos;  // As the dataset names them. Empty for all.
+  bool plans_only = false;               // Checks the runs and writes their folders, but asks nothing.
 };
 
 // Giving several values to an option of RunOptions adds it to the sweep.

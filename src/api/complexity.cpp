@@ -5,6 +5,7 @@
 #include "api/engine_state.h"
 #include "api/inputs.h"
 #include "api/option_makers.h"
+#include "api/shards.h"
 #include "base/error.h"
 #include "eval/report/names.h"
 #include "eval/report/survey.h"
@@ -99,11 +100,12 @@ OptionTable survey_options(SurveyOptions& options) {
 }
 
 std::vector<VideoComplexity> Engine::complexity(const std::vector<Path>& paths, const ComplexityOptions& options,
-                                                const Observer& observer) {
+                                                const Observer& observer, const Shard& shard) {
   check(options);
   const timeline::Context context = state_->context({.models = {.frame_encoder = options.frame_encoder}}, observer);
   std::vector<VideoComplexity> videos;
-  for (const api::Input& input : api::find_inputs(paths, media::has_video_extension, observer)) {
+  for (const api::Input& input :
+       api::share_of(api::find_inputs(paths, media::has_video_extension, observer), shard, observer)) {
     measure(context, input, options.windows, 0, videos);
   }
   return videos;

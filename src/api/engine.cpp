@@ -4,6 +4,7 @@
 #include "api/engine_state.h"
 #include "api/inputs.h"
 #include "api/option_makers.h"
+#include "api/shards.h"
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "library/search/search_index.h"
@@ -59,10 +60,11 @@ const char* source_name(timeline::Speech::Source source) {
 }  // namespace
 
 std::vector<IndexedVideo> Engine::index(const std::vector<Path>& paths, const Settings& settings,
-                                        const Observer& observer) {
+                                        const Observer& observer, const Shard& shard) {
   const timeline::Context context = state_->context(settings, observer);
   api::IndexMarks marks(context);
-  std::vector<api::Input> inputs = api::find_inputs(paths, api::has_media_extension, observer);
+  std::vector<api::Input> inputs =
+      api::share_of(api::find_inputs(paths, api::has_media_extension, observer), shard, observer);
   for (api::Input& input : inputs) {
     const auto error = timeline::fail_alone([&] { input.path = state_->local_file(input.path, observer); });
     if (error) input.problem = error->what();

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "vidask/shard.h"
+
+namespace vidask::eval {
+
+inline constexpr int most_shards = 1'000'000;
+
+// Whether the thing of this name falls to the shard. Stored runs rest on this, so it never changes.
+bool is_dealt_to(const Shard& shard, std::string_view name);
+// As "2/8".
+std::string text_of(const Shard& shard);
+
+}  // namespace vidask::eval
