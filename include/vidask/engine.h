@@ -36,6 +36,10 @@ struct StepResult;
 struct FilterOptions;
 struct DraftOptions;
 struct WritingOptions;
+struct QuestionSource;
+struct StatisticsOptions;
+struct PublishOptions;
+struct Published;
 
 std::string_view version();
 
@@ -102,6 +106,9 @@ class Engine {
   StepResult draft_questions(Project& project, const DraftOptions& options, const Observer& observer = {});
   StepResult write_options(Project& project, const WritingOptions& options, const Observer& observer = {});
   StepResult review_items(Project& project, const WritingOptions& options, const Observer& observer = {});
+  // See publishing.h.
+  Report statistics(const QuestionSource& source, const StatisticsOptions& options, const Observer& observer = {});
+  Published publish(const QuestionSource& source, const PublishOptions& options, const Observer& observer = {});
 
   std::vector<StoredVideo> list();
   // Forgets what is stored about these videos, which need not exist any more. Only files that were downloaded are

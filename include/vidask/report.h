@@ -54,7 +54,8 @@ struct Plot {
     std::string label;
   };
   struct Series {
-    enum class Style { points, line, curve };  // A curve has no marks.
+    // A curve has no marks. Bars fill the x axis from its `least` to its `most`.
+    enum class Style { points, line, curve, bars };
 
     std::string name;
     Style style = Style::points;
