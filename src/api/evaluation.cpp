@@ -4,13 +4,16 @@
 #include <set>
 
 #include "api/engine_state.h"
+#include "api/inputs.h"
 #include "api/json_parts.h"
 #include "api/option_makers.h"
 #include "api/scores_json.h"
 #include "api/sweep.h"
 #include "api/usage_json.h"
 #include "base/error.h"
+#include "eval/runs/merging.h"
 #include "eval/runs/runner.h"
+#include "vidask/sharing.h"
 
 namespace vidask {
 namespace {
@@ -63,8 +66,16 @@ EvalResult Engine::evaluate(const std::string& questions, const EvalOptions& opt
   const auto context_for = [&](const Settings& settings) { return state_->context(settings, observer); };
   EvalResult result{run_all(benchmark, requests, context_for), benchmark.dataset.bad_rows, is_dry_run};
   for (RunResult& run : result.runs) {
-    if (!is_dry_run) run.scores = score(run.folder.string(), {}, observer).scores;
+    if (!is_dry_run && run.questions > 0) run.scores = score(run.folder.string(), {}, observer).scores;
   }
+  return result;
+}
+
+EvalResult merge_runs(const std::vector<fs::path>& shards, const fs::path& out, const Observer& observer) {
+  api::check_paths(shards);
+  if (out.empty()) fail(ErrorCode::usage, "--out is needed: the folder to keep the merged run in");
+  EvalResult result{eval::merge_shards(shards, out, observer)};
+  for (RunResult& run : result.runs) run.scores = score(run.folder.string(), {}, observer).scores;
   return result;
 }
 

@@ -96,7 +96,9 @@ std::string name_part(const std::string& value) {
 bool is_shorthand(const std::string& name) { return name == "preset" || name == "model"; }
 
 eval::RunRequest run_at(const EvalOptions& options, std::size_t number, std::size_t count) {
-  eval::RunRequest request{options.out, options.run, {.version = std::string(version())}};
+  eval::RunRequest request{options.out, options.run, {.version = std::string(version())}, options.shard};
+  request.only_videos.insert(options.only_videos.begin(), options.only_videos.end());
+  request.plans_only = options.plans_only;
   eval::Manifest& manifest = request.manifest;
   for (const SweptOption& swept : options.sweep) {
     count /= swept.values.size();
@@ -128,10 +130,11 @@ OptionTable eval_options(EvalOptions& options) {
   };
   for (Option& option : run_options(options.run)) table.push_back(sweepable(std::move(option), options.sweep));
   table.push_back(with_and_without(options));
-  return table + dry_run_options(options.run.ask.timeline) + dataset_options(options.dataset);
+  return table + shard_options(options.shard) + dry_run_options(options.run.ask.timeline) + dataset_options(options.dataset);
 }
 
 std::vector<eval::RunRequest> api::runs_of(const EvalOptions& options) {
+  check_ranges(options.shard, shard_options);
   std::size_t count = 1;
   for (const SweptOption& swept : options.sweep) {
     if (swept.values.empty()) fail(ErrorCode::usage, "--{} has no value", swept.name);

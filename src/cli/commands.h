@@ -18,6 +18,7 @@ void add_eval_commands(Command& program);
 void add_score_command(Command& program);
 void add_report_command(Command& program);
 void add_curate_commands(Command& program);
+void add_exchange_commands(Command& program);
 void add_upkeep_commands(Command& program);
 
 // In the order of the help.
@@ -33,6 +34,7 @@ inline constexpr std::array command_groups = {
     add_score_command,       //
     add_report_command,      //
     add_curate_commands,     //
+    add_exchange_commands,  //
     add_upkeep_commands,
 };
 

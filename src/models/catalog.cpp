@@ -33,15 +33,19 @@ void check_folder(const std::string& name, const fs::path& folder) {
        names.substr(0, names.size() - 2));
 }
 
-// Hashing gigabytes at each start would be slow. The time of last change is used because, unlike the time of last
-// modification, copying tools cannot preserve it.
-std::string folder_identity(const fs::path& folder) {
+std::set<fs::path> model_files_in(const fs::path& folder) {
   std::set<fs::path> files = {folder / shard_index_file};
   for (const std::string& name : settings_files()) files.insert(folder / name);
   std::error_code unreadable;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
     if (entry.path().extension() == ".safetensors") files.insert(entry.path());
   }
+  std::erase_if(files, [&](const fs::path& file) { return !fs::is_regular_file(file, unreadable); });
+  return files;
+}
+
+// The time of last change is used because, unlike the time of last modification, copying tools cannot preserve it.
+std::string stamp_of(const std::set<fs::path>& files) {
   std::string description;
   for (const fs::path& file : files) {
     struct stat status{};
@@ -52,7 +56,27 @@ std::string folder_identity(const fs::path& folder) {
   return "folder-" + fingerprint(description);
 }
 
-// A folder's earlier identities can never come back.
+// By content, so that a copy on another machine shares stored work. The files are read only when their stamp is new.
+std::string folder_identity(const fs::path& folder) {
+  const std::set<fs::path> files = model_files_in(folder);
+  const std::string stamp = stamp_of(files);
+  const fs::path note = cache_folder() / "identities" / stamp;
+  if (std::error_code absent; fs::exists(note, absent)) return read_file(note);
+  // Stores hold work under the stamp itself, which was the identity in version 0.1.
+  if (std::ranges::count(used_models(), stamp, &UsedModel::identity) > 0) return stamp;
+
+  std::string contents;
+  for (const fs::path& file : files) {
+    const MappedFile mapped(file);
+    contents += file.filename().string() +
+                fingerprint({reinterpret_cast<const char*>(mapped.bytes().data()), mapped.bytes().size()});
+  }
+  const std::string identity = "content-" + fingerprint(contents);
+  replace_file(note, identity);
+  return identity;
+}
+
+// What was packed of a folder before it was edited is seldom needed again.
 void forget_earlier_versions(const UsedModel& current) {
   for (const UsedModel& model : used_models()) {
     if (model.name != current.name || model.identity == current.identity) continue;

@@ -14,6 +14,8 @@ Embedding unit_length(std::span<const float> values) {
 }
 
 float cosine(std::span<const float> a, std::span<const float> b) {
+  // A vector that was imported may have any length.
+  a = a.first(std::min(a.size(), b.size()));
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0F);
 }
 

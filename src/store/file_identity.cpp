@@ -29,6 +29,13 @@ struct stat status_of(const fs::path& file) {
 
 }  // namespace
 
+std::string full_name(const fs::path& file) {
+  std::error_code error;
+  const fs::path absolute = fs::absolute(file, error);
+  const fs::path resolved = fs::weakly_canonical(absolute, error);
+  return error ? absolute : resolved;
+}
+
 std::string stamp_of(const fs::path& file) {
   const struct stat status = status_of(file);
   return std::format("{} {} {}.{} {}.{}", status.st_size, status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,

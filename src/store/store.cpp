@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "store/file_identity.h"
 #include "store/schema.h"
+#include "store/track_rows.h"
 
 namespace vidask::store {
 namespace {
@@ -17,13 +18,6 @@ fs::path prepare_folder(const fs::path& folder) {
     fail(ErrorCode::io, "cannot make the store's folder {}: {}", folder.string(), error.message());
   }
   return folder;
-}
-
-std::string full_name(const fs::path& file) {
-  std::error_code error;
-  const fs::path absolute = fs::absolute(file, error);
-  const fs::path resolved = fs::weakly_canonical(absolute, error);
-  return error ? absolute : resolved;
 }
 
 std::string_view name_of(Track::Kind kind) {
@@ -72,7 +66,7 @@ Video Store::identify(const fs::path& file, const std::function<Description()>& 
   database_.transaction([&] {
     found = select_videos(
         "INSERT INTO videos (hash, path, duration, streams) VALUES (?, ?, ?, ?) "
-        "ON CONFLICT (hash) DO UPDATE SET path = excluded.path RETURNING *",
+        "ON CONFLICT (hash) DO UPDATE SET path = ?2, duration = ?3, streams = ?4 RETURNING *",
         {hash, path, description.duration, description.streams});
     database_.run("REPLACE INTO files VALUES (?, ?, ?)", {path, stamp, found.front().id});
   });
@@ -141,20 +135,14 @@ void Store::update(const Track& track) {
 void Store::save(const Track& track, const std::vector<Segment>& segments) {
   database_.transaction([&] {
     update(track);
-    for (const Segment& segment : segments) {
-      database_.run("INSERT INTO segments VALUES (?, ?, ?, ?)", {track.id, segment.start, segment.end, segment.text});
-    }
+    append(database_, track, segments);
   });
 }
 
 void Store::save_moments(const Track& track, const std::vector<Moment>& moments) {
   database_.transaction([&] {
     update(track);
-    for (const Moment& moment : moments) {
-      database_.run(
-          "INSERT INTO moments VALUES (?, ?, ?, ?, ?)",
-          {track.id, moment.span.start, moment.span.end, blob_of(moment.frames), std::int64_t{moment.opens_shot}});
-    }
+    append(database_, track, moments);
   });
 }
 
@@ -203,9 +191,7 @@ std::optional<std::string> Store::caption(const Track& track, const std::vector<
 
 void Store::add_vectors(const Track& track, const std::vector<KeyedVector>& vectors) {
   database_.transaction([&] {
-    for (const auto& [key, numbers] : vectors) {
-      database_.run("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", {track.id, key, blob_of(numbers)});
-    }
+    append(database_, track, vectors);
   });
 }
 

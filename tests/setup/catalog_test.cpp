@@ -61,6 +61,8 @@ TEST_F(Catalog, AFoldersIdentityFollowsItsFiles) {
   const std::string identity = open(model).identity();
   replace_file(model / "notes.txt", "not a part of the model");
   EXPECT_EQ(open(model / "." / "").identity(), identity);
+  fs::copy(model, folder / "copy");
+  EXPECT_EQ(open(folder / "copy").identity(), identity);
 
   // As `cp -p` leaves other weights of the same size. The wait outlasts a tick of the file system's clock.
   const fs::file_time_type modified = fs::last_write_time(model / "model.safetensors");

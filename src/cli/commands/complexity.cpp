@@ -30,10 +30,14 @@ void add_complexity_command(Command& program) {
   const auto& measuring = command.options(complexity_options);
   const auto& as_datasets = command.flag("datasets", "Compare the folders as datasets, in VideoAds' tables and plots");
   const auto& options = command.options(survey_options);
+  const auto& shard = command.options(shard_options);
   command.action = [&, output = ReportOutput(command)](Session& session) {
     const bool is_plain_form = session.format == "text" || session.format == "json" || session.format == "csv";
     if (is_plain_form && !as_datasets && !output.has_files() && options.table.empty() && options.frame_rate == 0) {
-      return session.report(session.engine.complexity(paths, measuring, session.observer), to_text);
+      return session.report(session.engine.complexity(paths, measuring, session.observer, shard), to_text);
+    }
+    if (shard.count > 1) {
+      throw Error(ErrorCode::usage, "a report needs every video; import the shards' timelines, then leave out --shard");
     }
     return output.give(session,
                        [&](bool) { return session.engine.survey(paths, measuring, options, session.observer); });

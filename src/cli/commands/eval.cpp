@@ -5,7 +5,7 @@
 #include "cli/scores_view.h"
 #include "cli/session.h"
 #include "cli/spending.h"
-#include "vidask/evaluation.h"
+#include "vidask/sharing.h"
 
 namespace vidask::cli {
 namespace {
@@ -17,17 +17,17 @@ std::string to_text(const EvalResult& result) {
     if (!run.folder.empty()) text += run.folder.string() + ": ";
     text += std::format("{} questions", run.questions);
     if (run.kept > 0) text += std::format(", {} answered earlier", run.kept);
-    text +=
-        result.is_dry_run ? "; this is a dry run\n" : std::format(", {:.1f} s\n", run.seconds) + text_of(run.scores);
+    text += result.is_dry_run ? "; this is a dry run\n" : std::format(", {:.1f} s\n", run.seconds);
+    if (!result.is_dry_run && run.questions > 0) text += text_of(run.scores);
     for (const ModelUsage& model : run.usage) text += usage_text(model) + '\n';
   }
   return text;
 }
 
-ExitStatus status_of(const EvalResult& result) {
-  if (std::ranges::all_of(result.runs, [](const RunResult& run) { return run.unanswered == run.questions; })) {
-    return ExitStatus::failed;
-  }
+ExitStatus report(const EvalResult& result, Session& session) {
+  session.console.print(session.formatted(result, to_text));
+  const auto has_failed = [](const RunResult& run) { return run.questions > 0 && run.unanswered == run.questions; };
+  if (std::ranges::all_of(result.runs, has_failed)) return ExitStatus::failed;
   const bool is_whole = std::ranges::all_of(result.runs, [](const RunResult& run) { return run.unanswered == 0; });
   return is_whole && result.bad_rows.empty() ? ExitStatus::done : ExitStatus::in_part;
 }
@@ -40,23 +40,17 @@ void add_eval(Command& program) {
   const auto& questions = command.text("QUESTIONS", "A benchmark's file or folder, or hf:OWNER/NAME");
   const auto& options = command.options(eval_options);
   command.action = [&](Session& session) {
-    const EvalResult result = session.engine.evaluate(questions, options, session.observer);
-    session.console.print(session.formatted(result, to_text));
-    return status_of(result);
+    return report(session.engine.evaluate(questions, options, session.observer), session);
   };
 }
 
-void add_export(Command& program) {
-  Command& command = program.add("export", "Print a run's answers as a submission, or in LLoVi's layout",
-                                 "  vidask export run --as egoschema-csv > submission.csv");
-  const auto& run = command.path("RUN", "A folder that eval wrote");
-  const auto& options = command.options(run_export_options);
+void add_merge(Command& program) {
+  Command& command = program.add("merge", "Join the runs that eval --shard wrote into one",
+                                 "  vidask merge shards/* --out run");
+  const auto& shards = command.paths("RUN", "Each shard's folder");
+  const auto& out = command.path("--out", "The merged run's folder");
   command.action = [&](Session& session) {
-    if (session.format == "json" && options.layout == RunExportOptions::Layout::egoschema_csv) {
-      throw Error(ErrorCode::usage, "--json and --as egoschema-csv ask for different outputs");
-    }
-    session.console.print(export_run(run, options, session.observer));
-    return ExitStatus::done;
+    return report(merge_runs(shards, out, session.observer), session);
   };
 }
 
@@ -64,7 +58,7 @@ void add_export(Command& program) {
 
 void add_eval_commands(Command& program) {
   add_eval(program);
-  add_export(program);
+  add_merge(program);
 }
 
 }  // namespace vidask::cli

@@ -37,8 +37,9 @@ void add_index(Command& program) {
   const auto& paths = command.paths();
   auto& settings = command.options(index_options);
   command.add_options(dry_run_options(settings));
+  const auto& shard = command.options(shard_options);
   command.action = [&](Session& session) {
-    return session.report(session.engine.index(paths, settings, session.observer), to_text);
+    return session.report(session.engine.index(paths, settings, session.observer, shard), to_text);
   };
 }
 

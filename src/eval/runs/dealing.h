@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "eval/runs/run_folder.h"
 #include "vidask/shard.h"
 
 namespace vidask::eval {
@@ -13,5 +14,9 @@ inline constexpr int most_shards = 1'000'000;
 bool is_dealt_to(const Shard& shard, std::string_view name);
 // As "2/8".
 std::string text_of(const Shard& shard);
+
+inline Shard shard_of(const Manifest& manifest) {
+  return manifest.share ? Shard{manifest.share->shard, manifest.share->shards} : Shard{};
+}
 
 }  // namespace vidask::eval

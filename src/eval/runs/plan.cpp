@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "eval/runs/dealing.h"
 #include "eval/runs/judge.h"
 #include "eval/runs/run_log.h"
 #include "timeline/fail_alone.h"
@@ -16,6 +17,7 @@ class Planner {
  public:
   Planner(Benchmark& benchmark, const RunRequest& request, const timeline::Context& context)
       : benchmark_(benchmark),
+        request_(request),
         options_(request.options),
         answering_(options_.ask.answer),
         context_(context),
@@ -49,10 +51,26 @@ class Planner {
     if (answering_.hints != AnswerOptions::Hints::off && std::ranges::none_of(plan_.items, has_hints)) {
       fail(ErrorCode::usage, "--hints needs questions with sub-questions, and {} has none", benchmark_.name);
     }
+    keep_own_share();
     for (const Item* item : plan_.items) {
       Record& record = plan_.run.records.emplace_back(record_of(*item));
       if (options_.shuffle_options) shuffle_options(record, answering_.seed);
     }
+  }
+
+  // After the sample and the examples are drawn, and before any video is opened.
+  void keep_own_share() {
+    const Shard& shard = request_.shard;
+    Manifest::Share share{shard.number, shard.count, static_cast<int>(plan_.items.size())};
+    Items own;
+    for (int place = 0; place < share.questions; ++place) {
+      const std::string& video = plan_.items[place]->video;
+      if (!is_dealt_to(shard, video) || (!request_.only_videos.empty() && !request_.only_videos.contains(video))) continue;
+      own.push_back(plan_.items[place]);
+      share.places.push_back(place);
+    }
+    plan_.items = std::move(own);
+    if (shard.count > 1) plan_.run.manifest.share = std::move(share);
   }
 
   std::vector<std::optional<Source>> locate_all() {
@@ -78,7 +96,9 @@ class Planner {
       record.problem = error->what();
       if (error->code() != ErrorCode::not_found) record.outcome = Record::Outcome::failed;
     }
-    if (std::ranges::none_of(sources, &std::optional<Source>::has_value)) {
+    // A part may happen to hold only the absent videos.
+    const bool is_whole = request_.shard.count == 1 && request_.only_videos.empty();
+    if (is_whole && std::ranges::none_of(sources, &std::optional<Source>::has_value)) {
       const auto first = std::ranges::find_if_not(plan_.run.records, is_settled);
       if (first != plan_.run.records.end()) {
         fail(ErrorCode::not_found, "no question can be asked: {}; --videos and --captions say where to look",
@@ -182,6 +202,7 @@ class Planner {
   }
 
   Benchmark& benchmark_;
+  const RunRequest& request_;
   const RunOptions& options_;
   const AnswerOptions& answering_;
   const timeline::Context& context_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "eval/runs/examples.h"
 
 namespace vidask::eval {
@@ -9,6 +11,9 @@ struct RunRequest {
   fs::path folder;
   RunOptions options;
   Manifest manifest;  // With its version, settings and swept options.
+  Shard shard;
+  std::set<std::string> only_videos;  // Empty for all.
+  bool plans_only = false;
 };
 
 // Questions that are asked of the same material, one after another, so that it is computed once.

@@ -74,6 +74,13 @@ void each_member(Is<Manifest::Model> auto& model, auto visit) {
   visit("identity", model.identity);
 }
 
+void each_member(Is<Manifest::Share> auto& share, auto visit) {
+  visit("shard", share.shard);
+  visit("shards", share.shards);
+  visit("questions", share.questions);
+  visit("places", share.places);
+}
+
 void each_member(Is<Manifest> auto& manifest, auto visit) {
   visit("version", manifest.version);
   visit("started", manifest.started);
@@ -87,6 +94,7 @@ void each_member(Is<Manifest> auto& manifest, auto visit) {
   visit("examples", manifest.examples);
   visit("parameter_changes", manifest.parameter_changes);
   visit("prompts", manifest.prompts);
+  visit("share", manifest.share);
 }
 
 const auto& names_of(Record::Outcome) { return outcome_names; }

@@ -68,6 +68,14 @@ struct Manifest {
     std::string identity;  // For a local model, a hash of its weights and precision.
   };
 
+  // Where one shard's questions lie in the whole run.
+  struct Share {
+    int shard = 0;
+    int shards = 0;
+    int questions = 0;        // Of the whole run.
+    std::vector<int> places;  // One for each record.
+  };
+
   std::string version;  // Of the vidask that began the run.
   std::string started;  // UTC, as 2026-01-31T12:00:00Z.
   std::string dataset;  // As the user named it.
@@ -78,6 +86,7 @@ struct Manifest {
   std::map<std::string, Model> models;          // By role: "llm", "captioner", "judge".
   std::map<std::string, std::string> prompts;   // Templates by name.
   std::map<std::string, std::string> settings;  // By option name, as on the command line; empty for "not set".
+  std::optional<Share> share;                   // Nothing for a whole run.
 
   std::vector<std::string> swept;              // The settings that differ among the runs of its sweep.
   std::vector<std::string> examples;           // Ids of the few-shot examples, which have no record.

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "base/error.h"
+#include "eval/runs/dealing.h"
 
 namespace vidask::eval {
 namespace {
@@ -19,7 +20,27 @@ bool may_change(std::string_view setting) {
 
 std::string shown(const std::string& value) { return value.empty() ? "not set" : "'" + value + "'"; }
 
-// Each starts with "; ".
+std::string shard_text(const Manifest& manifest) { return manifest.share ? text_of(shard_of(manifest)) : ""; }
+
+void check_is_free(const fs::path& folder) {
+  std::error_code error;
+  if (fs::exists(folder, error) && !fs::is_directory(folder, error)) {
+    fail(ErrorCode::usage, "{} is a file; --out takes a folder", folder.string());
+  }
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (is_run_folder(entry.path())) {
+      fail(ErrorCode::usage, "{} holds other runs; give --out a folder for this one alone", folder.string());
+    }
+    // A kill between a new run's two files leaves answers.jsonl empty.
+    if (entry.path() == manifest_file(folder) || (entry.path() == records_file(folder) && size_or_zero(entry) > 0)) {
+      fail(ErrorCode::usage, "{} is not part of a whole run, and would be replaced; give --out another folder",
+           entry.path().string());
+    }
+  }
+}
+
+}  // namespace
+
 std::string differences(const Manifest& old, const Manifest& now) {
   std::string list;
   for (const auto& [name, value] : old.settings) {
@@ -48,25 +69,6 @@ std::string differences(const Manifest& old, const Manifest& now) {
   return list;
 }
 
-void check_is_free(const fs::path& folder) {
-  std::error_code error;
-  if (fs::exists(folder, error) && !fs::is_directory(folder, error)) {
-    fail(ErrorCode::usage, "{} is a file; --out takes a folder", folder.string());
-  }
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    if (is_run_folder(entry.path())) {
-      fail(ErrorCode::usage, "{} holds other runs; give --out a folder for this one alone", folder.string());
-    }
-    // A kill between a new run's two files leaves answers.jsonl empty.
-    if (entry.path() == manifest_file(folder) || (entry.path() == records_file(folder) && size_or_zero(entry) > 0)) {
-      fail(ErrorCode::usage, "{} is not part of a whole run, and would be replaced; give --out another folder",
-           entry.path().string());
-    }
-  }
-}
-
-}  // namespace
-
 void resume(Run& run) {
   if (!is_run_folder(run.folder)) return check_is_free(run.folder);
   Run old = read_run(run.folder);
@@ -74,6 +76,9 @@ void resume(Run& run) {
   if (old.records.empty()) return;
 
   std::string list = differences(old.manifest, run.manifest);
+  if (shard_of(old.manifest) != shard_of(run.manifest)) {
+    list += std::format("; --shard was {}, and is now {}", shown(shard_text(old.manifest)), shown(shard_text(run.manifest)));
+  }
   std::unordered_map<std::string, Record*> by_id;
   for (Record& record : run.records) by_id[record.id] = &record;
   if (list.empty() && !std::ranges::all_of(old.records, [&](const Record& kept) { return by_id.contains(kept.id); })) {

@@ -13,6 +13,14 @@ inline bool is_settled(const Record& record) {
   return record.outcome != Record::Outcome::failed && record.outcome != Record::Outcome::missing;
 }
 
+// Empty for "not set".
+inline std::string setting_of(const Manifest& manifest, const std::string& name) {
+  return manifest.settings.contains(name) ? manifest.settings.at(name) : "";
+}
+
+// What keeps answers that were made in these two ways out of one run. Each difference starts with "; ".
+std::string differences(const Manifest& old, const Manifest& now);
+
 // Takes over the settled records that the run's folder holds. Throws ErrorCode::usage, naming what differs, if they
 // were made in another way, and if the folder holds something else that a run would replace or hide. Writes nothing.
 void resume(Run& run);

@@ -58,6 +58,7 @@ void note_adjustments(const Usage& usage, std::vector<std::string>& notes) {
 
 void carry_out(Plan& plan, const RunRequest& request, const timeline::Context& context,
                const std::function<void(const Record&)>& on_record) {
+  if (request.plans_only) return;
   const std::string task =
       request.manifest.swept.empty() ? "Answering" : "Answering with " + request.folder.filename().string();
   ask_all(plan, context, Benchmark::needs_captioner(request.options), task, on_record);
@@ -89,12 +90,7 @@ RunResult run_one(Benchmark& benchmark, const RunRequest& request, const timelin
   std::optional<RunLock> lock;
   if (!is_dry) lock.emplace(request.folder);
   Plan plan = plan_run(benchmark, request, context);
-  const std::vector<Record>& records = plan.run.records;
-
-  RunResult result{.folder = request.folder, .questions = static_cast<int>(records.size())};
-  for (const std::string& name : request.manifest.swept)
-    result.swept.emplace_back(name, request.manifest.settings.at(name));
-  result.kept = static_cast<int>(std::ranges::count_if(records, is_settled));
+  const int kept = static_cast<int>(std::ranges::count_if(plan.run.records, is_settled));
 
   timeline::start_counting(context);
   if (is_dry) {
@@ -102,13 +98,21 @@ RunResult run_one(Benchmark& benchmark, const RunRequest& request, const timelin
   } else {
     carry_out_and_save(plan, request, context);
   }
+  RunResult result = result_of(plan.run);
+  result.kept = kept;
   result.usage = context.models.usage();
-  result.unanswered = result.questions - static_cast<int>(std::ranges::count_if(records, is_settled));
-  result.seconds = plan.run.manifest.seconds;
   return result;
 }
 
 }  // namespace
+
+RunResult result_of(const Run& run) {
+  RunResult result{.folder = run.folder, .questions = static_cast<int>(run.records.size())};
+  for (const std::string& name : run.manifest.swept) result.swept.emplace_back(name, setting_of(run.manifest, name));
+  result.unanswered = result.questions - static_cast<int>(std::ranges::count_if(run.records, is_settled));
+  result.seconds = run.manifest.seconds;
+  return result;
+}
 
 std::vector<RunResult> run_all(Benchmark& benchmark, std::span<const RunRequest> requests,
                                const ContextMaker& context_for) {
