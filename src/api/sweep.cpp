@@ -130,7 +130,8 @@ OptionTable eval_options(EvalOptions& options) {
   };
   for (Option& option : run_options(options.run)) table.push_back(sweepable(std::move(option), options.sweep));
   table.push_back(with_and_without(options));
-  return table + shard_options(options.shard) + dry_run_options(options.run.ask.timeline) + dataset_options(options.dataset);
+  return table + shard_options(options.shard) + dry_run_options(options.run.ask.timeline) +
+         dataset_options(options.dataset);
 }
 
 std::vector<eval::RunRequest> api::runs_of(const EvalOptions& options) {

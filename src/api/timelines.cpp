@@ -101,11 +101,8 @@ ExportedTimelines Engine::export_timelines(const std::vector<Path>& paths, const
     const auto next = chosen.upper_bound(video);
     return next == chosen.end() ? 0 : *next;
   };
-  if (video_after(0) == 0) {
-    if (paths.empty()) observer.warn("the store holds no videos");
-    // A mistyped path must not replace an earlier export with an empty one.
-    if (!paths.empty()) return result;
-  }
+  // A mistyped path must not replace an earlier export with an empty one.
+  if (!paths.empty() && chosen.empty()) return result;
 
   std::int64_t video = 0;
   timeline::write_timelines(options.out, [&] {

@@ -34,7 +34,7 @@ inline constexpr std::array command_groups = {
     add_score_command,       //
     add_report_command,      //
     add_curate_commands,     //
-    add_exchange_commands,  //
+    add_exchange_commands,   //
     add_upkeep_commands,
 };
 

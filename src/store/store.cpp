@@ -190,9 +190,7 @@ std::optional<std::string> Store::caption(const Track& track, const std::vector<
 }
 
 void Store::add_vectors(const Track& track, const std::vector<KeyedVector>& vectors) {
-  database_.transaction([&] {
-    append(database_, track, vectors);
-  });
+  database_.transaction([&] { append(database_, track, vectors); });
 }
 
 std::vector<float> Store::vector(const Track& track, std::string_view key) {

@@ -45,9 +45,9 @@ class TimelineTables::Merger {
     }
     for (const PortableTimeline::File& file : timeline_.files) {
       // A path stays with the video that this store saw there, unless the file shows that it has changed since.
-      database_.run(is_as_stamped(file) ? "REPLACE INTO files VALUES (?, ?, ?)"
-                                        : "INSERT OR IGNORE INTO files VALUES (?, ?, ?)",
-                    {file.path, file.stamp, video_});
+      database_.run(
+          is_as_stamped(file) ? "REPLACE INTO files VALUES (?, ?, ?)" : "INSERT OR IGNORE INTO files VALUES (?, ?, ?)",
+          {file.path, file.stamp, video_});
     }
     last_own_track_ = database_.integer("SELECT max(id) FROM tracks WHERE video = ?", {video_});
     for (const PortableTrack& track : timeline_.tracks) merge(track);

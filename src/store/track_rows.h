@@ -13,8 +13,9 @@ inline void append(Database& database, const Track& track, const std::vector<Seg
 
 inline void append(Database& database, const Track& track, const std::vector<Moment>& moments) {
   for (const Moment& moment : moments) {
-    database.run("INSERT INTO moments VALUES (?, ?, ?, ?, ?)",
-                 {track.id, moment.span.start, moment.span.end, blob_of(moment.frames), std::int64_t{moment.opens_shot}});
+    database.run(
+        "INSERT INTO moments VALUES (?, ?, ?, ?, ?)",
+        {track.id, moment.span.start, moment.span.end, blob_of(moment.frames), std::int64_t{moment.opens_shot}});
   }
 }
 

@@ -45,13 +45,11 @@ void add_eval(Command& program) {
 }
 
 void add_merge(Command& program) {
-  Command& command = program.add("merge", "Join the runs that eval --shard wrote into one",
-                                 "  vidask merge shards/* --out run");
+  Command& command =
+      program.add("merge", "Join the runs that eval --shard wrote into one", "  vidask merge shards/* --out run");
   const auto& shards = command.paths("RUN", "Each shard's folder");
   const auto& out = command.path("--out", "The merged run's folder");
-  command.action = [&](Session& session) {
-    return report(merge_runs(shards, out, session.observer), session);
-  };
+  command.action = [&](Session& session) { return report(merge_runs(shards, out, session.observer), session); };
 }
 
 }  // namespace

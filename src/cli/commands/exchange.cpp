@@ -14,7 +14,8 @@ std::string to_text(const ExportedTimelines& result) {
 }
 
 std::string to_text(const ImportedTimelines& result) {
-  return std::format("Videos added: {}, extended: {}, unchanged: {}\n", result.added, result.extended, result.unchanged);
+  return std::format("Videos added: {}, extended: {}, unchanged: {}\n", result.added, result.extended,
+                     result.unchanged);
 }
 
 template <class Result>
@@ -37,16 +38,18 @@ ExitStatus print_run(const std::vector<Command::Path>& paths, const RunExportOpt
 }
 
 void add_export(Command& program) {
-  Command& command = program.add("export", "Write videos' timelines to a file, or print a run's answers for other tools",
-                                 "  vidask export footage/ --out footage.timelines\n"
-                                 "  vidask export run --as egoschema-csv > submission.csv");
+  Command& command =
+      program.add("export", "Write videos' timelines to a file, or print a run's answers for other tools",
+                  "  vidask export footage/ --out footage.timelines\n"
+                  "  vidask export run --as egoschema-csv > submission.csv");
   const auto& paths = command.paths(
       "PATH", "With --out, videos and folders (default: the whole store); otherwise a folder that eval wrote",
       Need::optional);
   const auto& of_timelines = command.options(timeline_export_options);
   const auto& of_run = command.options(run_export_options);
   command.action = [&](Session& session) {
-    if (of_timelines.out.empty() && !of_timelines.images && !of_timelines.by_path) return print_run(paths, of_run, session);
+    if (of_timelines.out.empty() && !of_timelines.images && !of_timelines.by_path)
+      return print_run(paths, of_run, session);
     if (of_run.layout != RunExportOptions().layout || !of_run.backup.empty()) {
       throw Error(ErrorCode::usage, "--as and --backup are for a run, which is printed; --out is for videos");
     }

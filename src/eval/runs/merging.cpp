@@ -41,8 +41,9 @@ void check_each_once(const std::vector<Run>& shards, const std::string& of_which
       fail(ErrorCode::bad_input, "{} is damaged: there is no shard {}", run.folder.string(), text_of(shard));
     }
     if (const auto [earlier, is_new] = by_number.emplace(shard.number, &run); !is_new) {
-      fail(ErrorCode::usage, "{} is given twice: as {} and as {}", count > 1 ? "shard " + text_of(shard) : "the whole run",
-           earlier->second->folder.string(), run.folder.string());
+      fail(ErrorCode::usage, "{} is given twice: as {} and as {}",
+           count > 1 ? "shard " + text_of(shard) : "the whole run", earlier->second->folder.string(),
+           run.folder.string());
     }
   }
   constexpr int most_named = 50;
@@ -68,7 +69,8 @@ std::vector<Record> in_whole_order(std::vector<Run>& shards) {
       fits = place >= 0 && place < share.questions && (place >= std::ssize(records) || records[place].id.empty());
       if (fits && place < std::ssize(records)) records[place] = std::move(shard.records[i]);
     }
-    if (!fits) fail(ErrorCode::bad_input, "{} does not hold the questions that its manifest lists", shard.folder.string());
+    if (!fits)
+      fail(ErrorCode::bad_input, "{} does not hold the questions that its manifest lists", shard.folder.string());
   }
   const int questions = shards.front().manifest.share->questions;
   if (questions != std::ssize(records) || std::ranges::count(records, "", &Record::id) > 0) {
@@ -77,16 +79,20 @@ std::vector<Record> in_whole_order(std::vector<Run>& shards) {
   return records;
 }
 
+void add_history(const Manifest& from, Manifest& to) {
+  to.started = std::min(to.started, from.started);
+  for (const std::string& change : from.parameter_changes) {
+    if (std::ranges::count(to.parameter_changes, change) == 0) to.parameter_changes.push_back(change);
+  }
+}
+
 Manifest joined_manifest(const std::vector<Run>& shards) {
   Manifest joined = shards.front().manifest;
   joined.share.reset();
   joined.seconds = 0;
   for (const Run& shard : shards) {
-    joined.started = std::min(joined.started, shard.manifest.started);
+    add_history(shard.manifest, joined);
     joined.seconds += shard.manifest.seconds;
-    for (const std::string& change : shard.manifest.parameter_changes) {
-      if (std::ranges::count(joined.parameter_changes, change) == 0) joined.parameter_changes.push_back(change);
-    }
   }
   return joined;
 }
@@ -107,6 +113,9 @@ Run join(std::vector<Run> shards, const fs::path& out, const std::string& swept,
 void keep_earlier_answers(Run& run) {
   Run earlier = run;
   resume(earlier);
+  add_history(earlier.manifest, run.manifest);
+  // It may be an earlier merge of the same shards, whose time must not count twice.
+  run.manifest.seconds = std::max(run.manifest.seconds, earlier.manifest.seconds);
   for (std::size_t i = 0; i < run.records.size(); ++i) {
     if (!is_settled(run.records[i])) run.records[i] = std::move(earlier.records[i]);
   }
@@ -114,7 +123,8 @@ void keep_earlier_answers(Run& run) {
 
 }  // namespace
 
-std::vector<RunResult> merge_shards(const std::vector<fs::path>& shards, const fs::path& out, const Observer& observer) {
+std::vector<RunResult> merge_shards(const std::vector<fs::path>& shards, const fs::path& out,
+                                    const Observer& observer) {
   // By the name that a run has within its sweep, in the order of the first shard.
   std::vector<std::pair<std::string, std::vector<Run>>> groups;
   for (const fs::path& shard : shards) {
@@ -136,7 +146,7 @@ std::vector<RunResult> merge_shards(const std::vector<fs::path>& shards, const f
   std::vector<Run> runs;
   runs.reserve(groups.size());
   for (auto& [swept, group] : groups) runs.push_back(join(std::move(group), out, swept, observer));
-  for (Run& run : runs) keep_earlier_answers(run);
+  for (Run checked : runs) resume(checked);
 
   std::vector<RunResult> results;
   for (Run& run : runs) {

@@ -65,7 +65,8 @@ class Planner {
     Items own;
     for (int place = 0; place < share.questions; ++place) {
       const std::string& video = plan_.items[place]->video;
-      if (!is_dealt_to(shard, video) || (!request_.only_videos.empty() && !request_.only_videos.contains(video))) continue;
+      if (!is_dealt_to(shard, video) || (!request_.only_videos.empty() && !request_.only_videos.contains(video)))
+        continue;
       own.push_back(plan_.items[place]);
       share.places.push_back(place);
     }

@@ -77,7 +77,8 @@ void resume(Run& run) {
 
   std::string list = differences(old.manifest, run.manifest);
   if (shard_of(old.manifest) != shard_of(run.manifest)) {
-    list += std::format("; --shard was {}, and is now {}", shown(shard_text(old.manifest)), shown(shard_text(run.manifest)));
+    list += std::format("; --shard was {}, and is now {}", shown(shard_text(old.manifest)),
+                        shown(shard_text(run.manifest)));
   }
   std::unordered_map<std::string, Record*> by_id;
   for (Record& record : run.records) by_id[record.id] = &record;

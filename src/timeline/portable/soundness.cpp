@@ -49,8 +49,8 @@ void check(const store::Description& description) {
 }
 
 bool has_only_rows_of_its_kind(const PortableTrack& track) {
-  const std::size_t rows = track.segments.size() + track.moments.size() + track.captions.size() + track.vectors.size() +
-                           track.images.size();
+  const std::size_t rows =
+      track.segments.size() + track.moments.size() + track.captions.size() + track.vectors.size() + track.images.size();
   const std::string& kind = track.kind;
   if (kind == "shots" || kind == "speech" || kind == "screen_text") return rows == track.segments.size();
   if (kind == "frame_vectors" || kind == "text_vectors") return rows == track.vectors.size();

@@ -61,8 +61,8 @@ TimelineReader::TimelineReader(const fs::path& file) : file_(file), size_(size_o
     fail(ErrorCode::bad_input, "{} is not a file of timelines as 'vidask export --out' writes it", file.string());
   }
   if (found != format) {
-    fail(ErrorCode::unsupported, "{} has format {}, from a newer vidask; this one reads format {}", file.string(), found,
-         format);
+    fail(ErrorCode::unsupported, "{} has format {}, from a newer vidask; this one reads format {}", file.string(),
+         found, format);
   }
 }
 
