@@ -31,6 +31,9 @@ struct Overview;
 struct TimelineExportOptions;
 struct ExportedTimelines;
 struct ImportedTimelines;
+struct OwnModel;
+struct EmbeddingOptions;
+struct Embeddings;
 class Project;
 struct StepResult;
 struct FilterOptions;
@@ -56,6 +59,9 @@ class Engine {
   explicit Engine(EngineOptions options = {});
   Engine(Engine&&) noexcept;
   ~Engine();
+
+  // Gives the name, own:LABEL, that stands for the model in this engine's options. It replaces one of the same label.
+  std::string add_model(const std::string& label, const OwnModel& model);
 
   // Indexes the video first, as far as that has not been done, or makes a coarse pass if that would take long. Of a
   // folder, it reads the videos that match the question. `on_text` gets the words of a free-form answer as they are
@@ -90,6 +96,7 @@ class Engine {
   std::optional<Overview> stored_overview(const Path& video, const Settings& settings = {});
 
   FramesResult frames(const Path& video, const FrameOptions& options, const Observer& observer = {});
+  Embeddings embeddings(const Path& video, const EmbeddingOptions& options, const Observer& observer = {});
   std::vector<VideoComplexity> complexity(const std::vector<Path>& paths, const ComplexityOptions& options = {},
                                           const Observer& observer = {}, const Shard& shard = {});
 

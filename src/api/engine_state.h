@@ -21,6 +21,8 @@ class Engine::State {
   // A URL's download, or else `source` itself.
   fs::path local_file(const fs::path& source, const Observer& observer);
   timeline::Context context(const Settings& settings, const Observer& observer);
+  // Makes `name` stand for a model of the caller's own.
+  void put(const std::string& name, const std::shared_ptr<models::ChatModel>& model);
 
  private:
   store::Store& dry_run_store();

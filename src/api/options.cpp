@@ -4,6 +4,7 @@
 
 #include "api/option_makers.h"
 #include "api/service_options.h"
+#include "api/shared_options.h"
 #include "base/error.h"
 #include "media/probe.h"
 #include "timeline/plan/planner.h"
@@ -54,10 +55,14 @@ void set_options(const OptionTable& table, const OptionValues& values) {
   for (const Option& option : table) option.check();
 }
 
+Option api::thread_option(int& threads) {
+  return integer("threads", "Threads to use (default: one for each usable CPU)", threads, {1, 1024, true});
+}
+
 OptionTable engine_options(EngineOptions& options) {
   return {
       path("store", "The folder of stored timelines (default: vidask in your data folder)", options.store),
-      integer("threads", "Threads to use (default: one for each usable CPU)", options.threads, {1, 1024, true}),
+      thread_option(options.threads),
       choice("precision", "8-bit integer or 32-bit float arithmetic", options.precision, {"fast", "full"}),
       integer("image-cache-mb", "The store's cap on encoded frames, in MB", options.image_cache_mb, {0, 1e7}),
   };
@@ -132,15 +137,21 @@ OptionTable index_options(Settings& settings) {
                      text("text-encoder", "The model that matches questions to text", settings.models.text_encoder)};
 }
 
-OptionTable frame_options(FrameOptions& options) {
+OptionTable api::frame_choice_options(std::vector<double>& at, int& count, double& fps) {
   return {
-      times("at", "The frames on screen at these times, such as 2.5,1:30", options.at, {0, media::max_duration}),
-      integer("count", "This many frames, evenly spread", options.count, {1, 1e6, true}),
-      number("fps", "This many frames for each second", options.fps, {0.00001, 1000, true}),
+      times("at", "The frames on screen at these times, such as 2.5,1:30", at, {0, media::max_duration}),
+      integer("count", "This many frames, evenly spread", count, {1, 1e6, true}),
+      number("fps", "This many frames for each second", fps, {0.00001, 1000, true}),
+  };
+}
+
+OptionTable frame_options(FrameOptions& options) {
+  const OptionTable saving = {
       path("out", "The folder to save them in", options.out),
       choice("format", "The kind of image file", options.format, {"jpg", "png"}),
       flag("overwrite", "Replace files of the same name that hold something else", options.overwrite),
   };
+  return frame_choice_options(options.at, options.count, options.fps) + saving;
 }
 
 OptionTable complexity_options(ComplexityOptions& options) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "models/own_chat_model.h"
+
 namespace vidask::timeline {
 
 ImageFit image_fit_of(const Context& context, const std::string& model) {
@@ -35,7 +37,8 @@ std::vector<Image> ImageCache::fit(std::span<const media::Frame> frames) {
 models::EncodedImage ImageCache::add(double time, const Image& image) {
   context_.observer.throw_if_cancelled();
   models::EncodedImage encoded = model().encode(image);
-  context_.store.add_image(track_, time, *encoded);
+  // Such a model keeps bare pixels, which are cheap to decode again and would push costly entries out.
+  if (!models::is_own_model(model_)) context_.store.add_image(track_, time, *encoded);
   return encoded;
 }
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include "formats/json.h"
 #include "nn/sampling.h"
 
 namespace vidask::models::remote {
@@ -43,6 +44,19 @@ int likely_tokens(std::string_view text) {
   return static_cast<int>(tokens);
 }
 
+int likely_tokens(std::span<const Message> messages, int image_tokens) {
+  constexpr int tokens_around_message = 8;
+  double tokens = 0;
+  for (const Message& message : messages) {
+    tokens += tokens_around_message;
+    for (const PromptPart& part : message.parts) {
+      const auto* text = std::get_if<std::string>(&part);
+      tokens += text != nullptr ? likely_tokens(*text) : image_tokens;
+    }
+  }
+  return static_cast<int>(std::min(tokens, 1e9));
+}
+
 int fewest_tokens(std::string_view text) {
   std::size_t tokens = 0;
   for_each_run(text, SIZE_MAX, [&](Sort sort, std::string_view run) {
@@ -53,6 +67,8 @@ int fewest_tokens(std::string_view text) {
   });
   return static_cast<int>(tokens);
 }
+
+std::string valid_utf8(const std::string& text) { return Json::parse(to_json_text(text)).get<std::string>(); }
 
 bool ends_in_loop(std::string_view text) {
   constexpr std::size_t bytes_read = 4096;

@@ -45,7 +45,7 @@ std::string shortened(std::string text) {
   constexpr std::size_t longest = 400;
   if (text.size() > longest) text.replace(longest, std::string::npos, "...");
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
-  return parse_or_null(to_json_text(text)).get<std::string>();
+  return valid_utf8(text);
 }
 
 }  // namespace
@@ -95,15 +95,8 @@ Link Service::link(const Observer& observer) const {
 }
 
 int Service::estimate_tokens(const ChatRequest& request) const {
-  constexpr int tokens_around_message = 8;
-  double tokens = request.video ? video_tokens(*request.video) : 0;
-  for (const Message& message : request.messages) {
-    tokens += tokens_around_message;
-    for (const PromptPart& part : message.parts) {
-      const auto* text = std::get_if<std::string>(&part);
-      tokens += text != nullptr ? likely_tokens(*text) : facts_.image_tokens;
-    }
-  }
+  const double tokens =
+      likely_tokens(request.messages, facts_.image_tokens) + (request.video ? video_tokens(*request.video) : 0);
   return static_cast<int>(std::min(tokens, 1e9));
 }
 

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "media/image_scaling.h"
+#include "models/own_chat_model.h"
 #include "nn/tokenizer/unicode.h"
 #include "timeline/image_cache.h"
 
@@ -108,6 +109,8 @@ class LetteringReader {
 }  // namespace
 
 void read_lettering(const Context& context, const Video& video, std::vector<ShownLine>& lines, int most) {
+  // A caller's captioner may heed no prompt, and its caption would be taken for the words on screen.
+  if (models::is_own_model(context.settings.models.captioner)) return;
   std::vector<ShownLine*> unread;
   for (ShownLine& line : lines) {
     if (is_worth_asking(line)) unread.push_back(&line);
