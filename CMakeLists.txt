@@ -48,6 +48,8 @@ include(cmake/library.cmake)
 
 add_subdirectory(src/cli)
 
+add_subdirectory(python)
+
 enable_testing()
 add_subdirectory(tests)
 add_subdirectory(bench)
