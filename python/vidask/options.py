@@ -577,6 +577,8 @@ class EvaluateOptions(CallOptions, total=False):
     """The model that answers. Default: smolvlm2-500m."""
     with_and_without: str | Iterable[str] | None
     """Sweep these switches, such as shuffle-options."""
+    shard: str | None
+    """I/N: take only share I of N of the videos, for a job array; 0/N is N/N."""
     dry_run: bool | None
     """Count the requests and tokens that this would take, and run no chat model. Default: False."""
     split: str | None
