@@ -45,7 +45,7 @@ StepResult import_questions(Project& project, const std::filesystem::path& file,
 struct FilterOptions {
   double min_duration = 30;
   double min_complexity = 30;
-  double max_still = 0.9;    // The share of a video in which nothing moves.
+  double max_still = 0.8;    // The share of a video in which nothing moves.
   double max_overlap = 0.6;  // The share of a video that is also in another.
   std::string frame_encoder = ModelNames().frame_encoder;
 };
@@ -63,6 +63,8 @@ struct DraftOptions {
 };
 
 OptionTable collect_options(CollectOptions& options);
+// No times, or a start and an end.
+OptionTable span_options(std::vector<double>& span);
 OptionTable filter_options(FilterOptions& options);
 OptionTable draft_options(DraftOptions& options);
 OptionTable merge_options(WritingOptions& options);

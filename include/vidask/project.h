@@ -120,6 +120,7 @@ struct Item {
 
   State state() const;
   Annotation annotation() const;
+  bool is_model_labelled() const { return question.by.is_model || answer.by.is_model; }
 };
 
 // An annotation as far as it has been typed.
@@ -223,6 +224,10 @@ class Project {
   std::unique_ptr<curate::ProjectFile> file_;
 };
 
+// In any letter case. They throw ErrorCode::usage for another word.
+QuestionType question_type_of(const std::string& name);
+ProjectVideo::State video_state_of(const std::string& name);
+Item::State item_state_of(const std::string& name);
 // As in the JSON.
 const char* name_of(QuestionType type);
 const char* name_of(ProjectVideo::State state);

@@ -23,12 +23,13 @@ std::vector<std::string> command(const std::string& url, const fs::path& folder)
           "--progress-template", progress, "--print=after_move:saved %(playlist_count)s", "--", url};
 }
 
-// Follows what command() prints.
+// Follows what yt-dlp was told to print.
 struct Listener {
   const std::string& url;
   const Observer& observer;
   bool saved = false;
   std::string problem;
+  std::vector<std::string> listed;
 
   void operator()(std::string_view line) {
     const std::string figures(line.substr(line.find(' ') + 1));
@@ -39,6 +40,8 @@ struct Listener {
     } else if (line.starts_with("saved ")) {
       saved = true;
       if (first > 1) observer.warn(std::format("{} is a list of {} videos; only the first is used", url, first));
+    } else if (line.starts_with("listed ")) {
+      if (is_url(figures) && std::ranges::count(listed, figures) == 0) listed.push_back(figures);
     } else if (line.starts_with("ERROR: ")) {
       problem = trimmed(figures);
     } else if (!line.starts_with("WARNING: ") && problem.empty()) {
@@ -47,17 +50,23 @@ struct Listener {
   }
 };
 
-void download(const std::string& url, const fs::path& folder, const Observer& observer) {
+Listener run_yt_dlp(const std::string& url, std::vector<std::string> arguments, const Observer& observer) {
   Listener listener{url, observer};
   bool succeeded = false;
   try {
-    succeeded = run_program(command(url, folder), std::ref(listener), observer);
+    succeeded = run_program(std::move(arguments), std::ref(listener), observer);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::not_found) throw;
     fail(ErrorCode::not_found, "{} is a URL, which needs yt-dlp on the PATH; install it, or download the video", url);
   }
   if (!succeeded) fail(ErrorCode::network, "yt-dlp could not fetch {}: {}", url, listener.problem);
-  if (!listener.saved) fail(ErrorCode::unsupported, "yt-dlp found no video at {}, or only a live one", url);
+  return listener;
+}
+
+void download(const std::string& url, const fs::path& folder, const Observer& observer) {
+  if (!run_yt_dlp(url, command(url, folder), observer).saved) {
+    fail(ErrorCode::unsupported, "yt-dlp found no video at {}, or only a live one", url);
+  }
 }
 
 std::optional<fs::path> largest_file(const fs::path& folder) {
@@ -71,6 +80,16 @@ std::optional<fs::path> largest_file(const fs::path& folder) {
 bool is_url(const fs::path& name) {
   const std::string text = lower_case(name.string());
   return text.starts_with("http://") || text.starts_with("https://");
+}
+
+std::vector<std::string> videos_at(const std::string& source, int most, const Observer& observer) {
+  Listener listener =
+      run_yt_dlp(source,
+                 {"yt-dlp", "--ignore-config", "--no-playlist", "--flat-playlist", "--color=never",
+                  std::format("--playlist-items=1:{}", most), "--print=listed %(webpage_url,url)s", "--", source},
+                 observer);
+  if (listener.listed.empty()) fail(ErrorCode::not_found, "yt-dlp found no video for {}", source);
+  return std::move(listener.listed);
 }
 
 Downloads::Downloads(const fs::path& store_folder) : folder_(fs::absolute(store_folder) / "downloads") {}

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/files.h"
 #include "vidask/observer.h"
@@ -10,6 +11,9 @@ namespace vidask::library {
 
 // Whether it starts with http:// or https://.
 bool is_url(const fs::path& name);
+
+// The URLs of the first videos of a playlist or of a search such as "ytsearch5:cars", or that of a video itself.
+std::vector<std::string> videos_at(const std::string& source, int most, const Observer& observer);
 
 // Videos that yt-dlp has fetched, kept in the store's folder.
 class Downloads {

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "vidask/project.h"
+
+// What people may write, and what it does to an item.
+namespace vidask::curate {
+
+inline constexpr std::size_t max_text_bytes = 2000;
+inline constexpr std::size_t max_steps = 20;
+
+// Each throws ErrorCode::usage or ErrorCode::limit, and gives its texts on one line each.
+std::string checked_text(const std::string& text, const char* what);
+std::string checked_name(const std::string& name);
+Verdict checked(const Verdict& verdict);
+Annotation checked(Annotation annotation, double video_duration);
+
+// Returns whether that changed the item.
+bool apply(Item& item, const Annotation& annotation, const Author& by);
+
+}  // namespace vidask::curate
