@@ -1,10 +1,14 @@
 """Fixtures that every folder of Python tests may use."""
 
+import os
 import shutil
 
 import pytest
 from support.browsing import Tab
 from support.videos import make_scenes
+
+# The user's own defaults reach no test.
+os.environ["VIDASK_CONFIG"] = "/dev/null"
 
 
 @pytest.fixture(scope="session")

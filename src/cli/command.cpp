@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace vidask::cli {
@@ -9,6 +10,11 @@ Command::Command(std::string its_name, std::string its_summary, std::string its_
 
 Command& Command::add(std::string its_name, std::string its_summary, std::string its_examples) {
   return subcommands.emplace_back(std::move(its_name), std::move(its_summary), std::move(its_examples));
+}
+
+const Command* Command::subcommand(std::string_view its_name) const {
+  const auto found = std::ranges::find(subcommands, its_name, &Command::name);
+  return found == subcommands.end() ? nullptr : &*found;
 }
 
 template <class Value>

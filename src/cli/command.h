@@ -6,6 +6,7 @@
 #include <list>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "vidask/options.h"
@@ -38,6 +39,8 @@ class Command {
 
   // A subcommand. Each line of its examples starts with two spaces.
   Command& add(std::string its_name, std::string its_summary, std::string its_examples);
+  // Null if it has none of that name.
+  const Command* subcommand(std::string_view its_name) const;
 
   const std::string& text(const char* label, const char* help);
   const std::optional<std::string>& optional_text(const char* label, const char* help);

@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
+#include "cli/completion.h"
+#include "cli/config.h"
 #include "vidask/engine.h"
 
 namespace vidask::cli {
@@ -21,18 +23,27 @@ std::string value_name(const Option& option) {
   return option.is_list ? name + ",..." : name;
 }
 
-// CLI11 calls the setters in the order that the options were added in, which is the order that a table asks for.
-void add_options(CLI::App& command, const OptionTable& table, const std::string& group = own_group) {
+// An option from the command line. It is set once the config file's have been.
+struct Given {
+  Option option;
+  std::vector<std::string> texts;
+};
+
+// CLI11 fills `given` in the order that the options were added in, which is the order that a table asks for.
+void add_options(CLI::App& command, const OptionTable& table, std::vector<Given>& given,
+                 const std::string& group = own_group) {
   for (const Option& option : table) {
     const std::string name = "--" + option.name;
     if (option.type == Option::Type::flag) {
-      const auto set = [option](std::int64_t count) { option.set({{count > 0 ? "true" : "false"}}); };
+      const auto set = [option, &given](std::int64_t count) {
+        given.push_back({option, {count > 0 ? "true" : "false"}});
+      };
       const std::string negation = option.default_text == "true" ? ",!--no-" + option.name : "";
       command.add_flag_function(name + negation, set, option.help)->group(group);
       continue;
     }
-    const auto set = [option](const CLI::results_t& texts) {
-      option.set(texts);
+    const auto set = [option, &given](const CLI::results_t& texts) {
+      given.push_back({option, texts});
       return true;
     };
     const std::string help = option.default_text.empty() ? "" : " (default: " + option.default_text + ")";
@@ -89,11 +100,15 @@ class Parser {
         "'vidask COMMAND --help' lists a command's options.");
     add_common_options(app_);
     call_.program = std::make_unique<Command>("vidask", "", "");
+    chain_.push_back(call_.program.get());
     for (const auto add_group : command_groups) add_group(*call_.program);
     for (const Command& command : call_.program->subcommands) add_command(app_, command);
   }
 
   CommandLine parse(std::span<const char* const> arguments) {
+    if (arguments.size() > 1 && arguments[1] == completion_request) {
+      return {.text = completions(*call_.program, common_options(), arguments.subspan(2))};
+    }
     std::vector<std::string> last_first;
     for (std::size_t i = arguments.size(); i > 1; --i) last_first.push_back(literal(arguments[i - 1]));
     try {
@@ -105,7 +120,9 @@ class Parser {
     } catch (const CLI::ParseError& error) {
       throw usage_error(error.what());
     }
-    if (call_.command == nullptr || !call_.command->action) throw usage_error("no command was given");
+    call_.command = chain_.back();
+    if (!call_.command->action) throw usage_error("no command was given");
+    set_options_in_layers();
     if (json_ && !call_.format.empty() && call_.format != "text" && call_.format != "json") {
       throw usage_error("--json and --format " + call_.format + " ask for different outputs");
     }
@@ -116,23 +133,46 @@ class Parser {
 
  private:
   Error usage_error(const std::string& message) const {
-    const std::vector<CLI::App*> given = app_.get_subcommands();
-    const std::string command = given.empty() ? "" : given.front()->get_name() + " ";
-    return {ErrorCode::usage, message + "; see 'vidask " + command + "--help'"};
+    std::string command;
+    for (const Command* part : chain_) command += part->name + ' ';
+    return {ErrorCode::usage, message + "; see '" + command + "--help'"};
   }
 
-  void add_common_options(CLI::App& command) {
-    const char* group = "FOR EVERY COMMAND";
-    command.add_flag("--json", json_, "Print the result as JSON")->group(group);
-    add_options(command, engine_options(call_.engine), group);
+  void set_options_in_layers() {
+    std::set<std::string> names;
+    for (const auto& [option, texts] : given_) {
+      names.insert(option.name);
+      if (option.name == "config") option.set(texts);
+    }
+    call_.config = read_config_file(config_path_);
+    const OptionTable engine = engine_options(call_.engine);
+    Config(call_.config, *call_.program, engine).apply(chain_, call_.command->table + engine, names);
+    for (const auto& [option, texts] : given_) option.set(texts);
   }
+
+  OptionTable common_options() {
+    const auto set_json = [this](std::span<const std::string> texts) { json_ = texts.front() == "true"; };
+    const auto set_config = [this](std::span<const std::string> texts) {
+      if (texts.front().empty()) throw usage_error("--config is empty");
+      config_path_ = texts.front();
+    };
+    return OptionTable{
+               {.name = "json", .help = "Print the result as JSON", .type = Option::Type::flag, .set = set_json},
+               {.name = "config",
+                .help = "A file of defaults (default: vidask/config.toml in ~/.config)",
+                .type = Option::Type::path,
+                .set = set_config}} +
+           engine_options(call_.engine);
+  }
+
+  void add_common_options(CLI::App& command) { add_options(command, common_options(), given_, "FOR EVERY COMMAND"); }
 
   void add_command(CLI::App& parent, const Command& command) {
     CLI::App& app = *parent.add_subcommand(command.name, command.summary)->group("COMMANDS");
     app.footer("Example:\n" + command.examples);
-    app.preparse_callback([this, &command](std::size_t) { call_.command = &command; });
+    app.preparse_callback([this, &command](std::size_t) { chain_.push_back(&command); });
     for (const Argument& argument : command.arguments) add_argument(app, argument);
-    add_options(app, command.table);
+    add_options(app, command.table, given_);
     if (!command.formats.empty()) {
       app.add_option("--format", call_.format, "The form of the result (default: " + command.formats.front() + ")")
           ->check(CLI::IsMember(command.formats))
@@ -143,6 +183,9 @@ class Parser {
   }
 
   CommandLine call_;
+  std::vector<const Command*> chain_;  // From the program down to the command that was given.
+  std::vector<Given> given_;
+  std::filesystem::path config_path_;
   bool json_ = false;
   CLI::App app_{"Answers questions about videos, on this computer, and shows the moments behind each answer.",
                 "vidask"};

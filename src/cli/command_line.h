@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/command.h"
+#include "vidask/config.h"
 
 namespace vidask::cli {
 
@@ -12,9 +13,10 @@ namespace vidask::cli {
 struct CommandLine {
   std::unique_ptr<Command> program;
   const Command* command = nullptr;  // Part of `program`. Null when there is only `text` to print.
-  std::string text;                  // Help, or the version.
+  std::string text;                  // Help, the version, or completions.
   std::string format;
   EngineOptions engine;
+  ConfigFile config;
 };
 
 // `arguments` start with the program's name. Throws ErrorCode::usage.

@@ -20,6 +20,7 @@ void add_report_command(Command& program);
 void add_curate_commands(Command& program);
 void add_exchange_commands(Command& program);
 void add_upkeep_commands(Command& program);
+void add_completion_command(Command& program);
 
 // In the order of the help.
 inline constexpr std::array command_groups = {
@@ -35,7 +36,8 @@ inline constexpr std::array command_groups = {
     add_report_command,      //
     add_curate_commands,     //
     add_exchange_commands,   //
-    add_upkeep_commands,
+    add_upkeep_commands,     //
+    add_completion_command,
 };
 
 }  // namespace vidask::cli

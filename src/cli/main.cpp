@@ -22,6 +22,7 @@ ExitStatus run(std::span<const char* const> arguments) {
       return ExitStatus::done;
     }
     Session session(call.engine, call.format, console);
+    session.config = call.config;
     return call.command->action(session);
   } catch (const std::exception& failure) {
     const Error error = as_error(failure);

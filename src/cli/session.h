@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/spending.h"
+#include "vidask/config.h"
 #include "vidask/engine.h"
 #include "vidask/export.h"
 
@@ -71,6 +72,7 @@ class Session {
   const Observer observer;
   const std::string format;
   const int threads;
+  ConfigFile config;
 
  private:
   void tell(const Outcome& outcome, const Skipped& unseen);

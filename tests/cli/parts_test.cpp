@@ -1,5 +1,8 @@
 #include <cmath>
+#include <cstring>
+#include <iomanip>
 #include <random>
+#include <sstream>
 
 #include "cli/command_line.h"
 #include "cli/progress.h"
@@ -63,13 +66,75 @@ TEST(CommandLine, ARoleOutranksModelInAnyOrder) {
             ModelNames().llm);
 }
 
-TEST(CommandLine, EveryCommandsHelpHasAnExample) {
-  const std::string overview = parse({"--help"}).text;
-  for (const char* command : {"ask", "index", "captions", "transcribe", "shots", "frames", "complexity", "list",
-                              "remove", "models", "doctor"}) {
-    EXPECT_THAT(overview, HasSubstr(command));
-    EXPECT_THAT(parse({command, "--help"}).text, HasSubstr(std::string("Example:\n  vidask ") + command));
+// The words that a shell would give the program, up to a pipe, a redirection or a comment.
+std::vector<std::string> words_of(const std::string& line) {
+  std::istringstream in(line);
+  std::vector<std::string> words;
+  for (std::string word; in >> std::ws && !std::strchr("|>#&", in.peek());) {
+    if (in >> std::quoted(word, in.peek() == '\'' ? '\'' : '"')) words.push_back(word);
   }
+  return words;
+}
+
+void check_examples(const Command& command, std::vector<const char*> names) {
+  SCOPED_TRACE(command.name);
+  for (const Command& under : command.subcommands) {
+    names.push_back(under.name.c_str());
+    check_examples(under, names);
+    names.pop_back();
+  }
+  if (names.empty()) return;
+
+  names.push_back("--help");
+  EXPECT_THAT(parse(names).text, HasSubstr("Example:\n" + command.examples));
+  bool shows_this_command = false;
+  std::istringstream lines(command.examples);
+  for (std::string line; std::getline(lines, line);) {
+    SCOPED_TRACE(line);
+    const std::vector<std::string> words = words_of(line);
+    std::vector<const char*> arguments;
+    for (auto word = std::ranges::find(words, "vidask"); word != words.end(); ++word)
+      arguments.push_back(word->c_str());
+    if (arguments.empty()) continue;  // Another program's part in the example.
+    const std::string given = parse_command_line(arguments).command->name;
+    shows_this_command |= given == command.name || command.subcommand(given) != nullptr;
+  }
+  EXPECT_TRUE(shows_this_command);
+}
+
+TEST(CommandLine, EveryCommandsHelpHasAnExampleThatParses) { check_examples(*parse({"list"}).program, {}); }
+
+TEST(CommandLine, TheVersionIsTheLibrarys) {
+  EXPECT_EQ(parse({"--version"}).text, "vidask " + std::string(version()) + "\n");
+}
+
+TEST(CommandLine, TheNarrowestPlaceThatSetsAnOptionWins) {
+  const test::TemporaryFolder folder;
+  const std::string file = folder / "config.toml";
+  replace_file(file,
+               "model = 'wide'\nbudget = 5\nscreen_text = False\ndry-run = true\nwindow = [2, 3]\nframes = [8, 16]\n"
+               "[ask]\nllm = 'narrow'\nbudget = 7\nframes = 4\n");
+  const auto settings = [&](std::vector<const char*> more) {
+    more.insert(more.begin(), {"--config", file.c_str(), "ask", "v", "q"});
+    return parse(more).command->held<AskOptions>().timeline;
+  };
+  EXPECT_EQ(settings({}).models.captioner, "wide");
+  EXPECT_EQ(settings({}).models.llm, "narrow");
+  EXPECT_EQ(settings({}).sampling.budget, 7);
+  EXPECT_FALSE(settings({}).screen_text);
+  EXPECT_TRUE(settings({}).services.dry_run);
+
+  EXPECT_EQ(settings({"--model", "typed"}).models.llm, "typed");
+  EXPECT_EQ(settings({"--budget", "9"}).sampling.budget, 9);
+  EXPECT_TRUE(settings({"--screen-text"}).screen_text);
+  EXPECT_FALSE(settings({"--dry-run=false"}).services.dry_run);
+
+  const char* config = file.c_str();
+  EXPECT_THAT(parse({"complexity", "v", "--config", config}).command->held<ComplexityOptions>().windows,
+              ElementsAre(2, 3));
+  EXPECT_EQ(parse({"eval", "q", "--config", config}).command->held<EvalOptions>().sweep.front().name, "frames");
+  EXPECT_THAT(parse({"eval", "q", "--config", config, "--frames", "2"}).command->held<EvalOptions>().sweep,
+              testing::IsEmpty());
 }
 
 TEST(CommandLine, MistakesAreUsageErrors) {

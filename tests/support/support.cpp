@@ -14,6 +14,9 @@ void assign(const std::string& name, const std::optional<std::string>& value) {
   }
 }
 
+// The user's own defaults reach no test, and no program that one starts.
+[[maybe_unused]] const int without_config = ::setenv("VIDASK_CONFIG", "/dev/null", 1);
+
 }  // namespace
 
 fs::path source_folder() { return VIDASK_SOURCE_DIR; }

@@ -45,7 +45,7 @@ std::string to_text(const RemovedModel& model) {
   return std::format("Removed {}, which frees {}\n", printable(model.name), byte_size(model.freed_bytes));
 }
 
-std::string to_text(const Diagnosis& diagnosis) {
+std::string to_text(const Diagnosis& diagnosis, const ConfigFile& config) {
   std::string text = table({{"Version", std::string(version())},
                             {"CPU", diagnosis.cpu},
                             {"Features", joined(diagnosis.cpu_features, " ")},
@@ -53,6 +53,7 @@ std::string to_text(const Diagnosis& diagnosis) {
                             {"Vector code", diagnosis.vector_target},
                             {"Integer products", diagnosis.integer_product},
                             {"Float products", diagnosis.float_product},
+                            {"Config", config.path.string() + (config.exists ? "" : " (none)")},
                             {"Store", diagnosis.store},
                             {"Cache", diagnosis.cache}}) +
                      '\n' + to_text(diagnosis.default_models) + '\n';
@@ -96,7 +97,8 @@ void add_doctor(Command& program) {
   Command& command = program.add("doctor", "Show the CPU, the kernels in use and what is missing", "  vidask doctor");
   command.action = [](Session& session) {
     const Diagnosis diagnosis = session.engine.doctor();
-    session.report(diagnosis, to_text);
+    session.console.print(session.format == "json" ? to_json(diagnosis, session.config)
+                                                   : to_text(diagnosis, session.config));
     return diagnosis.problems.empty() ? ExitStatus::done : ExitStatus::failed;
   };
 }
