@@ -50,6 +50,11 @@ add_subdirectory(src/cli)
 
 add_subdirectory(python)
 
-enable_testing()
-add_subdirectory(tests)
-add_subdirectory(bench)
+include(cmake/install.cmake)
+
+option(BUILD_TESTING "Build the tests and the benchmarks" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

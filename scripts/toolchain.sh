@@ -3,6 +3,8 @@
 
 cd -P "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+plain_path='^[[:alnum:]/._+@-]+$'
+
 say() { echo "vidask: $*" >&2; }
 die() {
   say "$@"
@@ -62,25 +64,42 @@ has_packages() {
   done
 }
 
+# pins_in FILE...: the NAME=VERSION[=BUILD] lines of environment files. The first pin of each name counts.
+pins_in() {
+  local pin named=' '
+  sed -n --separate '/^dependencies:/,$ s/^ *- *\([^ #[:space:]]*\).*/\1/p' "$@" | while read -r pin; do
+    [[ $named == *" ${pin%%=*} "* ]] || echo "$pin"
+    named+="${pin%%=*} "
+  done
+}
+
+# cached_toolchain NAME: prints the path of a toolchain in the user's cache.
+cached_toolchain() {
+  local parent
+  parent=$(readlink -m "${VIDASK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/vidask}/toolchains")
+  [[ $parent =~ $plain_path ]] || die "the compiler cannot be installed in $parent. Set VIDASK_CACHE to a path without spaces"
+  echo "$parent/$1"
+}
+
 # The compiler and pkg-config break in a path with spaces or the like. There, FOLDER is a link into the user's cache.
 make_prefix() {
-  local folder=$1 plain='^[[:alnum:]/._+@-]+$' parent id
-  if [[ -d $folder || $PWD =~ $plain ]]; then
+  local folder=$1 id cached
+  if [[ -d $folder || $PWD =~ $plain_path ]]; then
     [[ -d $folder || ! -L $folder ]] || rm "$folder"
     mkdir -p "$folder"
     return
   fi
-  parent=$(readlink -m "${VIDASK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/vidask}/toolchains")
-  [[ $parent =~ $plain ]] || die "the compiler cannot be installed in $parent. Set VIDASK_CACHE to a path without spaces"
   id=$(sha256sum <<<"$PWD/$folder")
-  mkdir -p "$parent/${id:0:16}"
-  ln -sfn "$parent/${id:0:16}" "$folder"
+  cached=$(cached_toolchain "${id:0:16}")
+  mkdir -p "$cached"
+  ln -sfn "$cached" "$folder"
 }
 
-# use_environment FILE FOLDER: makes FOLDER hold what FILE pins, puts it first on PATH, and sets $prefix to it.
+# use_environment FILE FOLDER [FILE...]: makes FOLDER hold what the files pin, puts it first on PATH, and sets $prefix
+# to it.
 use_environment() {
-  local file=$1 folder=$2 pins
-  mapfile -t pins < <(sed -n '/^dependencies:/,$ s/^ *- *\([^ #[:space:]]*\).*/\1/p' "$file")
+  local folder=$2 pins
+  mapfile -t pins < <(pins_in "$1" "${@:3}")
   mkdir -p build
   exec 8>>build/set-up.lock
   lock 8
@@ -101,14 +120,19 @@ use_environment() {
   export PATH=$prefix/bin:$PATH
 }
 
-# configure PRESET: readies build/PRESET, and keeps other scripts out of it until unlock_build or the shell's end.
-configure() {
-  local folder=build/$1 made_for
-  use_environment environment.yml .toolchain
+# Has CMake build with the toolchain at $prefix.
+use_compiler() {
   # An active conda environment sets these to point at its own libraries.
   unset CPPFLAGS CXXFLAGS LDFLAGS CPATH CPLUS_INCLUDE_PATH LIBRARY_PATH
   export CXX=$prefix/bin/g++ CMAKE_PREFIX_PATH=$prefix PKG_CONFIG_PATH=$prefix/lib/pkgconfig
   export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+}
+
+# configure PRESET: readies build/PRESET, and keeps other scripts out of it until unlock_build or the shell's end.
+configure() {
+  local folder=build/$1 made_for
+  use_environment environment.yml .toolchain
+  use_compiler
 
   exec 9>>"$folder.lock"
   lock 9

@@ -15,6 +15,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/installation.h"
 #include "base/text.h"
 
 namespace vidask::net {
@@ -62,6 +63,9 @@ class Exchange {
     set(CURLOPT_XFERINFOFUNCTION, &Exchange::on_tick);
     set(CURLOPT_XFERINFODATA, this);
     if (request.first_byte > 0) set(CURLOPT_RANGE, (std::to_string(request.first_byte) + "-").c_str());
+    // An installation brings the certificates that libcurl would look for in the toolchain.
+    const fs::path certificates = support_folder() / "cacert.pem";
+    if (size_or_zero(certificates) > 0) set(CURLOPT_CAINFO, certificates.c_str());
     // libcurl itself reads none of these. A later one overrides an earlier one.
     set_from_environment(CURLOPT_CAINFO, "CURL_CA_BUNDLE");
     set_from_environment(CURLOPT_CAINFO, "REQUESTS_CA_BUNDLE");

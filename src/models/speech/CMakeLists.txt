@@ -9,6 +9,7 @@ cmake_path(GET address FILENAME package_name)
 set(package ${PROJECT_BINARY_DIR}/downloads/${package_name})
 set(member silero_vad/data/silero_vad_16k.safetensors)
 set(unpacked ${PROJECT_BINARY_DIR}/downloads/${sha256})
+set(silero_folder ${unpacked} CACHE INTERNAL "Holds the licence that is installed")
 
 if(NOT EXISTS ${unpacked}/${member})
   if(NOT EXISTS ${package})

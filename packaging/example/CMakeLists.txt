@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(example CXX)
+find_package(vidask 0.1 REQUIRED)
+add_executable(example main.cpp)
+target_link_libraries(example PRIVATE vidask::vidask)
