@@ -44,6 +44,8 @@ add_subdirectory(src/curate)
 
 add_subdirectory(src/api)
 
+add_subdirectory(src/server)
+
 include(cmake/library.cmake)
 
 add_subdirectory(src/cli)

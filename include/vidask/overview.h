@@ -15,7 +15,7 @@ struct Overview {
     std::vector<double> curve;  // Its value at each second; 0 where the picture is lost.
   };
 
-  Outcome outcome;
+  Outcome outcome;  // If it failed, the rest is empty.
   double duration = 0;
   std::vector<TimeSpan> shots;  // Empty for sound alone, and where they have not been looked for. So is the next.
   std::optional<Complexity> complexity;

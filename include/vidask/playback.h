@@ -15,7 +15,8 @@ struct Playable {
   int width = 0;  // 0 for sound alone.
   int height = 0;
   bool has_sound = false;
-  std::string type;  // Such as "video/mp4". Empty if a browser must be sent pieces.
+  double picture_end = 0;  // The sound may go on.
+  std::string type;        // Such as "video/mp4". Empty if a browser must be sent pieces.
 };
 
 Playable playable(const std::filesystem::path& file);

@@ -127,6 +127,8 @@ class ReportFile {
   explicit ReportFile(std::filesystem::path path);
 
   bool is_page() const { return form_ == to_html; }
+  const std::filesystem::path& path() const { return path_; }
+  std::string text_of(const Report& report) const { return form_(report); }
   void save(const Report& report) const;
 
  private:

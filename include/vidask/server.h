@@ -32,13 +32,14 @@ OptionTable server_options(ServerOptions& options);
 // The web app and the HTTP API. One at a time may use a store.
 class Server {
  public:
-  // Takes the port, and resumes the jobs that were unfinished.
+  // Takes the port, and looks through the folders.
   Server(const EngineOptions& engine, const ServerOptions& options);
   ~Server();
 
   // For a browser. It holds the token if that was made up.
   std::string link() const;
-  // Until the observer cancels. It is warned of faults that no request would hear of.
+  // Serves, and resumes unfinished jobs, until the observer cancels. It is warned of faults that no request would hear
+  // of.
   void run(const Observer& observer);
 
  private:

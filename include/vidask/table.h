@@ -23,6 +23,11 @@ struct TableQuestion {
 // From a CSV, JSON Lines or JSON file, or the built-in questionnaire "ads".
 std::vector<TableQuestion> read_table_questions(const std::filesystem::path& file);
 
+// The questionnaire "ads".
+std::vector<TableQuestion> advert_questions();
+// Throws what Engine::table would for them.
+void check_table_questions(const std::vector<TableQuestion>& questions);
+
 struct TableOptions {
   Settings timeline;
   int frames = AnswerOptions().frames;

@@ -2,8 +2,8 @@
 
 #include "api/engine_state.h"
 #include "api/json_parts.h"
-#include "base/error.h"
 #include "timeline/complexity.h"
+#include "timeline/fail_alone.h"
 #include "timeline/frame_vectors.h"
 #include "timeline/index.h"
 #include "timeline/shots.h"
@@ -40,9 +40,11 @@ Overview overview_of(const timeline::Context& context, const timeline::Timeline&
 
 Overview Engine::overview(const Path& video, const Settings& settings, const Observer& observer) {
   const Outcome indexed = index({video}, settings, observer).front().outcome;
-  if (indexed.status == Status::failed) fail(ErrorCode::bad_input, "{}", indexed.problem);
+  if (indexed.status == Status::failed) return {indexed};
   const timeline::Context context = state_->context(settings, observer);
-  return overview_of(context, timeline_of(context, video), true);
+  Overview overview;
+  const auto error = timeline::fail_alone([&] { overview = overview_of(context, timeline_of(context, video), true); });
+  return error ? Overview{failure(video, error->what())} : overview;
 }
 
 std::optional<Overview> Engine::stored_overview(const Path& video, const Settings& settings) {

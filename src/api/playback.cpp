@@ -50,7 +50,7 @@ long detail_of(const Image& image) {
 Playable playable(const fs::path& file) {
   const media::MediaInfo info = media::probe(file);
   const media::VideoInfo picture = info.video.value_or(media::VideoInfo{});
-  return {info.duration, picture.width, picture.height, info.has_audio, info.browser_type};
+  return {info.duration, picture.width, picture.height, info.has_audio, picture.end, info.browser_type};
 }
 
 StillImage still_image(const fs::path& file, std::optional<double> time, int size) {

@@ -22,6 +22,10 @@ std::vector<TableQuestion> read_table_questions(const std::filesystem::path& fil
   return file == "ads" && !fs::is_regular_file(file, ignored) ? library::ad_questions() : library::read_questions(file);
 }
 
+std::vector<TableQuestion> advert_questions() { return library::ad_questions(); }
+
+void check_table_questions(const std::vector<TableQuestion>& questions) { library::check_questions(questions); }
+
 Table Engine::table(const std::vector<Path>& paths, const std::vector<TableQuestion>& questions,
                     const TableOptions& options, const Observer& observer) {
   api::check_ranges(options, table_options);

@@ -4,6 +4,7 @@ find_package(utf8proc REQUIRED)
 # The program gets the engine from the shared library, and tests get it from the layers.
 vidask_layer(cli LIBRARIES CLI11::CLI11 utf8proc::utf8proc)
 vidask_embed(cli shells/vidask.bash shells/vidask.zsh shells/vidask.fish)
+target_include_directories(vidask_cli PRIVATE ${PROJECT_BINARY_DIR}/layers/base)
 
 # main() belongs to the program, and the rest to a library that tests can link.
 get_target_property(sources vidask_cli SOURCES)

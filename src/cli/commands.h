@@ -19,6 +19,7 @@ void add_score_command(Command& program);
 void add_report_command(Command& program);
 void add_curate_commands(Command& program);
 void add_exchange_commands(Command& program);
+void add_server_commands(Command& program);
 void add_upkeep_commands(Command& program);
 void add_completion_command(Command& program);
 
@@ -36,6 +37,7 @@ inline constexpr std::array command_groups = {
     add_report_command,      //
     add_curate_commands,     //
     add_exchange_commands,   //
+    add_server_commands,     //
     add_upkeep_commands,     //
     add_completion_command,
 };

@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
-#include <mutex>
 #include <utility>
 
-#include "cli/line_reader.h"
+#include "base/line_reader.h"
+#include "base/word_stream.h"
 #include "cli/views.h"
 
 namespace vidask::cli {
@@ -23,35 +23,6 @@ std::string on_one_line(const std::string& json) {
   }
   return line + '\n';
 }
-
-// Prints an answer's words as they come, without the spaces around the whole.
-class Stream {
- public:
-  explicit Stream(Console& console) : console_(console) {}
-
-  void write(std::string_view piece) {
-    const std::lock_guard lock(mutex_);
-    held_ += piece;
-    if (printed_.empty()) held_.erase(0, held_.find_first_not_of(spaces));
-    const std::string words = held_.substr(0, held_.find_last_not_of(spaces) + 1);
-    held_.erase(0, words.size());
-    printed_ += words;
-    console_.print(words);
-  }
-
-  // Prints what is still to be seen of `text`, which may differ from what the model wrote.
-  void finish(const std::string& text) {
-    console_.print(text.starts_with(printed_) ? text.substr(printed_.size()) : '\n' + text);
-  }
-
- private:
-  static constexpr const char* spaces = " \t\r\n";
-
-  Console& console_;
-  std::mutex mutex_;
-  std::string printed_;
-  std::string held_;
-};
 
 class Conversation {
  public:
@@ -91,7 +62,7 @@ class Conversation {
 
   void answer(const std::string& question) {
     const bool is_json = session_.format == "json";
-    Stream stream(session_.console);
+    WordStream stream([&](std::string_view words) { session_.console.print(words); });
     const Engine::TextSink on_text = [&](std::string_view piece) { stream.write(piece); };
     try {
       AskResult result = session_.engine.ask(video_, {.text = question, .earlier = earlier_}, options_,
@@ -116,7 +87,7 @@ class Conversation {
   const AskOptions& options_;
   const ClipOptions& clips_;
   const bool is_typed_ = ::isatty(STDIN_FILENO) != 0;
-  LineReader input_;
+  LineReader input_{max_question_bytes};
   std::vector<Question::Turn> earlier_;
   int asked_ = 0;
   bool lacks_clips_ = false;

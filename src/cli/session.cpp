@@ -7,7 +7,8 @@
 namespace vidask::cli {
 
 Session::Session(const EngineOptions& options, std::string its_format, Console& its_console)
-    : engine(options),
+    : engine_options(options),
+      engine(options),
       console(its_console),
       observer(console.observer()),
       format(std::move(its_format)),
@@ -32,6 +33,10 @@ void Session::tell(const Usage& usage) {
   for (const ModelUsage& entry : usage) {
     if (is_remote_model(entry.model)) console.say(usage_text(entry));
   }
+}
+
+void Session::announce(const std::string& link) {
+  console.print(format == "json" ? R"({"link": ")" + link + "\"}\n" : "Open " + link + "\nCtrl-C stops the server.\n");
 }
 
 ExitStatus Session::status() const {

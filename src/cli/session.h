@@ -66,7 +66,10 @@ class Session {
   // Tells what services were asked for.
   void tell(const Usage& usage);
   ExitStatus status() const;
+  // Prints where a server can be reached. As JSON it is one line, since the program does not end.
+  void announce(const std::string& link);
 
+  const EngineOptions engine_options;
   Engine engine;
   Console& console;
   const Observer observer;

@@ -18,12 +18,6 @@ void add_fixed(Api& api, std::string path, std::string type, std::string body) {
            .access = Route::Access::anyone});
 }
 
-std::string type_of(const fs::path& file) {
-  const std::map<std::string, std::string> types = {
-      {".html", "text/html"}, {".js", "text/javascript"}, {".css", "text/css"}, {".svg", "image/svg+xml"}};
-  return types.at(file.extension()) + "; charset=utf-8";
-}
-
 Json content_of(std::string_view forms) {
   Json content = Json::object();
   for (const auto part : std::views::split(forms, ' ')) {
@@ -83,7 +77,7 @@ Json operation_of(const Route& route) {
 
 void add_page_routes(Api& api, std::string_view front_page) {
   for (const auto& [path, text] : web_files()) {
-    add_fixed(api, std::string(path == front_page ? "/" : path), type_of(path), std::string(text));
+    add_fixed(api, std::string(path == front_page ? "/" : path), media_type_of(path), std::string(text));
   }
 }
 

@@ -41,6 +41,13 @@ std::string Request::cookie(std::string_view name) const {
   return "";
 }
 
+std::string media_type_of(const fs::path& file) {
+  const std::map<std::string, std::string> types = {
+      {".html", "text/html"}, {".js", "text/javascript"},    {".css", "text/css"},     {".svg", "image/svg+xml"},
+      {".csv", "text/csv"},   {".json", "application/json"}, {".md", "text/markdown"}, {".tex", "text/x-tex"}};
+  return types.at(file.extension()) + "; charset=utf-8";
+}
+
 Response json_response(const Json& value, int status) { return {.body = to_json_text(value) + '\n', .status = status}; }
 
 Response download(Response response, const std::string& name) {
@@ -55,6 +62,18 @@ Response sandboxed_page(std::string html) {
   return {.body = std::move(html),
           .type = "text/html; charset=utf-8",
           .headers = {{"Content-Security-Policy", "sandbox allow-scripts; frame-ancestors 'self'"}}};
+}
+
+Response event_stream(std::function<void(const ByteSink&)> stream) {
+  const auto guarded = [stream = std::move(stream)](const ByteSink& write) {
+    try {
+      stream(write);
+    } catch (const std::exception& failure) {
+      write(event_text("error", parse_json(error_response(failure).body, "")));
+    }
+  };
+  // A proxy would otherwise hold the events back.
+  return {.type = "text/event-stream", .stream = guarded, .headers = {{"X-Accel-Buffering", "no"}}};
 }
 
 std::string event_text(std::string_view name, const Json& data) {

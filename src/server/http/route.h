@@ -36,11 +36,16 @@ struct Response {
   std::multimap<std::string, std::string> headers;
 };
 
+// By the extension, which must be that of a page, a part of one, or a table.
+std::string media_type_of(const fs::path& file);
+
 Response json_response(const Json& value, int status = 200);
 // To be saved under this name, which may be any text.
 Response download(Response response, const std::string& name);
 // A page that was made elsewhere. Its scripts run, but cannot act for the user.
 Response sandboxed_page(std::string html);
+// If `stream` throws, the last event is 'error', with the body that error_response() gives.
+Response event_stream(std::function<void(const ByteSink& write)> stream);
 // One server-sent event. An empty name is left out.
 std::string event_text(std::string_view name, const Json& data);
 

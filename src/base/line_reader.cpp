@@ -1,4 +1,4 @@
-#include "cli/line_reader.h"
+#include "base/line_reader.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -6,16 +6,13 @@
 #include <array>
 #include <string>
 
-#include "vidask/answer.h"
-
-namespace vidask::cli {
+namespace vidask {
 
 std::optional<std::string> LineReader::next(const Observer& observer) {
   while (!has_ended_ && unread_.find('\n') == std::string::npos) {
     observer.throw_if_cancelled();
-    if (unread_.size() > max_question_bytes) {
-      throw Error(ErrorCode::usage,
-                  "a line of the input is longer than " + std::to_string(max_question_bytes) + " bytes");
+    if (unread_.size() > max_line_bytes_) {
+      throw Error(ErrorCode::usage, "a line of the input is longer than " + std::to_string(max_line_bytes_) + " bytes");
     }
     pollfd input{STDIN_FILENO, POLLIN, 0};
     if (::poll(&input, 1, 200) <= 0) continue;
@@ -38,4 +35,4 @@ std::optional<std::string> LineReader::next(const Observer& observer) {
   return line.erase(0, line.find_first_not_of(" \t"));
 }
 
-}  // namespace vidask::cli
+}  // namespace vidask

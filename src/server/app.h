@@ -1,0 +1,55 @@
+#pragma once
+
+#include "server/catalog.h"
+#include "server/engine_thread.h"
+#include "server/jobs.h"
+#include "server/player.h"
+#include "server/uploads.h"
+#include "vidask/server.h"
+
+namespace vidask::server {
+
+// What the routes work with. Each kind of request has an engine, so a long question holds up no search. The engines
+// load models only when they need them, and share the weights' memory.
+struct App {
+  App(const EngineOptions& engine, ServerOptions its_options);
+
+  const ServerOptions options;
+  const fs::path folder;  // The server's own, in the store.
+  const FileLock lock;
+  Uploads uploads;
+  Catalog catalog;
+  Player player;
+  ResponseCache cache{256'000'000};
+  EngineThread asker;
+  EngineThread reader;  // For what is quick: timelines and searches.
+  EngineThread reporter;
+  Jobs jobs;
+};
+
+// Each is a file in routes/, and defines the kinds of job that it starts.
+void add_library_routes(Api& api, App& app);
+void add_ask_routes(Api& api, App& app);
+void add_chat_routes(Api& api, App& app);
+void add_table_routes(Api& api, App& app);
+void add_run_routes(Api& api, App& app);
+void add_job_routes(Api& api, App& app);
+
+struct Asked {
+  LibraryVideo video;
+  Question question;
+  AskOptions options;
+};
+
+// Gives the shape Answer.
+Json answer(App& app, const Asked& asked, const std::function<bool()>& is_abandoned,
+            const std::function<void(const Progress&)>& on_progress = {}, const Engine::TextSink& on_text = {});
+
+// Changes whenever the list of videos does.
+std::string version_of_library(App& app);
+// Those with the ids in a JSON list. Throws ErrorCode::usage for none.
+std::vector<LibraryVideo> videos_with(App& app, const Json& ids);
+// "film.mp4" or "3 videos".
+std::string title_of(const std::vector<LibraryVideo>& videos);
+
+}  // namespace vidask::server

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "server/http/route.h"
+
+namespace vidask::server {
+
+// The videos that clients have sent. Each is alone in a folder named by its content, so none is kept twice, replaces
+// another, or is taken for another's subtitles.
+class Uploads {
+ public:
+  // Clears away what an ended server was still receiving.
+  explicit Uploads(fs::path folder);
+
+  const fs::path& folder() const { return folder_; }
+  // Keeps what `read` gives, if it is a video or sound, and gives its file. `name` may be any text.
+  fs::path receive(const std::string& name, const std::function<void(const ByteSink&)>& read) const;
+
+ private:
+  fs::path folder_;
+  fs::path incoming_;
+};
+
+}  // namespace vidask::server
