@@ -12,17 +12,21 @@ option(VIDASK_BUNDLE "Install copies of the toolchain's libraries, so that it ca
 option(VIDASK_FOR_OTHERS "Refuse to install a GPL library, or one whose licence is not at hand" OFF)
 set(VIDASK_PYTHON_DESTINATION "" CACHE STRING "Where under the prefix to install the Python package, if anywhere")
 
-# vidask_install(TARGET FOLDER [ARGUMENT...]): it finds its libraries by its own place, and never in the toolchain.
+# vidask_install(TARGET FOLDER [ARGUMENT...]): it finds its libraries by its own place. With copies of them
+# installed, it forgets the toolchain.
 function(vidask_install target folder)
   cmake_path(SET lib lib)
   cmake_path(RELATIVE_PATH lib BASE_DIRECTORY ${folder})
   set(rpath "$ORIGIN/${lib}:$ORIGIN/${lib}/vidask")
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH ${rpath})
+  # The build folder has the same layout. Otherwise CMake pads the list there with empty entries, each of which loads
+  # libraries from the current folder.
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH ${rpath} BUILD_WITH_INSTALL_RPATH ON
+                                             INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS ${target} ${ARGN} RUNTIME DESTINATION ${folder} LIBRARY DESTINATION ${folder} NAMELINK_SKIP)
-  set(name "$<TARGET_FILE_NAME:${target}>")
-  install(CODE "list(APPEND binaries \"\${root}/${folder}/${name}\")")
-  # CMake would keep the folder that the toolchain's compiler adds of itself.
-  install(CODE "file(RPATH_SET FILE \"\${root}/${folder}/${name}\" NEW_RPATH [[${rpath}]])")
+  if(toolchain AND VIDASK_BUNDLE)
+    set(file "\"\${root}/${folder}/$<TARGET_FILE_NAME:${target}>\"")
+    install(CODE "list(APPEND binaries ${file})\nfile(RPATH_SET FILE ${file} NEW_RPATH [[${rpath}]])")
+  endif()
 endfunction()
 
 # vidask_install_copy(FILE): into lib/vidask, and the file itself if it is a link.

@@ -9,7 +9,7 @@ source:
 build:
   script:
     - >-
-      CXX=$BUILD_PREFIX/bin/g++ PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig
+      CXX=$BUILD_PREFIX/bin/g++ LDFLAGS=-Wl,-rpath-link,$PREFIX/lib PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig
       cmake -B build/conda -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH=$PREFIX
       -DCMAKE_CXX_FLAGS="-isystem $PREFIX/include"
       -DBUILD_TESTING=OFF -DVIDASK_BUNDLE=OFF -DVIDASK_FOR_OTHERS=ON
