@@ -113,7 +113,7 @@ void add_cost(Section& section, Entries entries) {
       prompt_tokens += record.prompt_tokens;
       reply_tokens += record.reply_tokens;
     }
-    if (replies == 0) continue;
+    if (replies == 0 || entry.is_human()) continue;
     // 0 stands for unknown: a service may give no counts, and a killed run has no time.
     const auto known = [&](double total, int decimals) {
       return total > 0 ? number_cell(total / replies, decimals) : Cell();

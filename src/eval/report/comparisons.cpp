@@ -63,14 +63,18 @@ Values varied_options(Entries entries) {
     candidates.insert(candidates.end(), entry.run.manifest.swept.begin(), entry.run.manifest.swept.end());
   }
   candidates.insert(candidates.end(), {"strategy", "llm"});
-  for (const auto& [option, value] : entries.front().run.manifest.settings) candidates.push_back(option);
+  const auto best = std::ranges::find_if_not(entries, &Entry::is_human);
+  if (best == entries.end()) return {};
+  for (const auto& [option, value] : best->run.manifest.settings) candidates.push_back(option);
 
   Values options;
   std::size_t kinds = 1;
   for (const std::string& option : candidates) {
     options.push_back(option);
     std::set<Values> distinct;
-    for (const Entry& entry : entries) distinct.insert(values_of(entry, options));
+    for (const Entry& entry : entries) {
+      if (!entry.is_human()) distinct.insert(values_of(entry, options));
+    }
     if (std::exchange(kinds, distinct.size()) == distinct.size()) options.pop_back();
   }
   return options;
@@ -93,7 +97,7 @@ std::vector<Line> lines_along(Entries entries, Values others, const std::string&
   std::erase(others, option);
   std::map<Values, std::vector<const Entry*>> groups;
   for (const Entry& entry : entries) {
-    if (entry.scores.count > 0) groups[values_of(entry, others)].push_back(&entry);
+    if (entry.scores.count > 0 && !entry.is_human()) groups[values_of(entry, others)].push_back(&entry);
   }
   std::vector<Line> lines;
   std::vector<const Entry*> firsts;

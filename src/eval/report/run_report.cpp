@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "eval/report/names.h"
 
 namespace vidask::eval {
@@ -39,7 +40,43 @@ std::string baseline_among(Entries entries, const std::string& wanted) {
   fail(ErrorCode::usage, "--baseline {} is none of these runs, which have names such as {}", wanted, entries[0].name);
 }
 
+// Whether they share a question, and each that they share is the same in both.
+bool has_same_questions(const Entry& one, const Entry& other) {
+  const auto places = places_by_id(other.answered.dataset.items);
+  bool shares_one = false;
+  for (const Item& item : one.answered.dataset.items) {
+    const auto place = places.find(item.id);
+    if (place == places.end()) continue;
+    const Item& its = other.answered.dataset.items[place->second];
+    if (item.question != its.question || item.options != its.options || item.answer != its.answer) return false;
+    shares_one = true;
+  }
+  return shares_one;
+}
+
+// People may have been asked from a project, and models from its export, so their files need not be the same. The
+// people's run is then scored as a run on the models' file, with its names for the types.
+void join_models(Entry& people, Entries entries) {
+  const auto model = std::ranges::find_if(
+      entries, [&](const Entry& entry) { return !entry.is_human() && has_same_questions(people, entry); });
+  if (model == entries.end()) return;
+  Manifest& manifest = people.run.manifest;
+  const Manifest& its = model->run.manifest;
+  manifest.data = its.data;
+  manifest.dataset = its.dataset;
+  manifest.format = people.answered.dataset.format = its.format;
+  std::map<std::string, std::string> spellings;
+  for (const TypeScore& type : model->scores.by_type) spellings[lower_case(type.type)] = type.type;
+  for (Item& item : people.answered.dataset.items) {
+    for (std::string& type : item.types) type = spellings.try_emplace(lower_case(type), type).first->second;
+  }
+  people.scores = score(people.answered.dataset, people.answered.predictions);
+}
+
 std::vector<std::vector<Entry>> by_questions(std::vector<Entry> entries) {
+  for (Entry& entry : entries) {
+    if (entry.is_human()) join_models(entry, entries);
+  }
   std::vector<std::vector<Entry>> groups;
   std::map<std::string, std::size_t> places;
   for (Entry& entry : entries) {

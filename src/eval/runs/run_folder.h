@@ -94,6 +94,9 @@ struct Manifest {
   double seconds = 0;                          // Of wall time, over all sittings that ended in order.
 };
 
+// The "strategy" in the settings of a run whose answers are people's.
+inline constexpr const char* human_strategy = "human";
+
 struct Run {
   std::filesystem::path folder;
   Manifest manifest;
