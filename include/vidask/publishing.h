@@ -17,6 +17,8 @@ struct QuestionSource {
   DatasetOptions dataset;
 };
 
+bool is_project(const std::filesystem::path& folder);
+
 struct StatisticsOptions {
   std::string table;    // The one table to keep; empty keeps all.
   bool measure = true;  // The complexity of the videos that a project's filter has not measured.

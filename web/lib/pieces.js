@@ -2,6 +2,10 @@ import { request } from "./api.js";
 
 const codecs = { picture: 'video/mp4; codecs="avc1.42E01F"', sound: 'audio/mp4; codecs="mp4a.40.2"' };
 
+const Source = window.MediaSource ?? window.ManagedMediaSource;
+
+export const canPlayPieces = () => Object.values(codecs).every((type) => Source?.isTypeSupported(type));
+
 function next(target, names, signal) {
   const done = new AbortController();
   const options = { signal: AbortSignal.any([signal, done.signal]) };
@@ -14,7 +18,7 @@ function next(target, names, signal) {
 // `media` is the shape Media. `load(track, number)` gives a response, and `ahead` counts pieces. It runs until
 // `signal` aborts, and throws if a piece cannot be had.
 export async function playPieces(video, media, load, signal, ahead = 3) {
-  const source = new (window.MediaSource ?? window.ManagedMediaSource)();
+  const source = new Source();
   video.disableRemotePlayback = true;
   video.src = URL.createObjectURL(source);
   await next(source, ["sourceopen"], signal);

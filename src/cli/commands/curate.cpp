@@ -65,6 +65,7 @@ void add_curate_commands(Command& program) {
   add_status(curate);
   add_video_commands(curate);
   add_question_commands(curate);
+  add_publishing_commands(curate);
 }
 
 }  // namespace vidask::cli

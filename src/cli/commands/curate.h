@@ -19,5 +19,6 @@ ExitStatus report_step(Session& session, const StepResult& result, const char* v
 
 void add_video_commands(Command& curate);
 void add_question_commands(Command& curate);
+void add_publishing_commands(Command& curate);
 
 }  // namespace vidask::cli

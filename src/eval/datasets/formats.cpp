@@ -52,6 +52,7 @@ void read_videoads(const Row& row, FileState& state, Item& item) {
   }
   if (*state.ids_count_by_video && !item.id.empty()) item.id = item.subtitle + "_" + item.id;
   item.hints = hints_in(state.file.records(), row["hints"]);
+  item.spans = spans_in(state.file.records(), row["spans"]);  // Only an export of ours has them.
   add_type(item, row["type"]);
 }
 

@@ -34,6 +34,18 @@ struct QuotedDataset {
 };
 std::span<const QuotedDataset> quoted_datasets();
 
+// VideoAds' Table 2.
+struct QuotedType {
+  std::string_view name;
+  std::array<std::string_view, 5> figures;  // Questions, their words, their options' words, tokens, and seconds.
+};
+inline constexpr auto quoted_types = std::to_array<QuotedType>({
+    {"Finding", {"425", "9.58", "33.64", "53.63", "83.28"}},
+    {"Summary", {"312", "8.85", "40.38", "59.95", "78.45"}},
+    {"Reasoning", {"363", "9.32", "50.09", "71.80", "78.01"}},
+    {"Total", {"1100", "9.29", "40.98", "61.42", "79.60"}},
+});
+
 // VideoAds' Table 5.
 inline constexpr std::array quoted_windows = {5, 10, 15, 20, 25, 30};
 struct QuotedWindows {

@@ -127,7 +127,7 @@ class Drawing {
 
   std::string svg() && {
     draw_axes();
-    for (const Plot::Series& series : plot_.series) draw(series);
+    for (const Plot::Series& series : plot_.series) series.style == Style::bars ? draw_bars(series) : draw(series);
     if (plot_.labels_points) label_points();
     return std::format(R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>)", width_, height_,
                        html_text(plot_.title), svg_);
@@ -174,6 +174,17 @@ class Drawing {
     }
     if (series.style != Style::curve) {
       for (const Plot::Point& point : series.points) mark(series, point, x_(point.x) + shift);
+    }
+    svg_ += "</g>";
+  }
+
+  void draw_bars(const Plot::Series& series) {
+    const double width = (x_(*plot_.x.most) - x_(*plot_.x.least)) / static_cast<double>(series.points.size()) - 1;
+    svg_ += std::format(R"(<g class="{}">)", class_of(series));
+    for (const Plot::Point& point : series.points) {
+      const double top = y_(point.y.value);
+      svg_ += std::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"><title>{}: {}</title></rect>)",
+                          x_(point.x) - width / 2, top, width, y_(0) - top, html_text(point.label), point.y.value);
     }
     svg_ += "</g>";
   }

@@ -58,50 +58,43 @@ void put_measures(ReportTable& table, Cell seconds, Cell complexity_duration, Ce
   put(table, "complexity", "Video complexity", std::move(complexity));
 }
 
-void add_datasets(Section& section, Datasets datasets, int window, const std::string& encoder) {
-  ReportTable table{
-      "datasets",
-      "Datasets",
-      {std::format("Means over each dataset's videos, by {} at one frame a second, with a window of {} seconds.",
-                   encoder, window)}};
-  Plot plot = duration_plot(table.name, "Complexity against duration, by dataset");
-  plot.labels_points = true;
-  for (const SurveyedDataset& dataset : datasets) {
-    add_row(table);
-    put(table, "dataset", "Dataset", {dataset.name});
-    put(table, "videos", "Videos", count_cell(static_cast<double>(dataset.videos.size())));
-    if (dataset.unread > 0)
-      table.notes.push_back(std::format("{}: {} more could not be read.", dataset.name, dataset.unread));
-    if (dataset.videos.empty()) continue;
-    const double seconds = mean_of(dataset, &SurveyedVideo::duration);
-    const double complexity = mean_of(dataset, complexity_of);
-    put_measures(table, number_cell(seconds, 1), number_cell(mean_of(dataset, complexity_duration_of)),
-                 number_cell(complexity));
-    plot.series.push_back({.name = dataset.name,
-                           .colour = static_cast<int>(&dataset - datasets.data()),
-                           .points = {{plotted(seconds), exactly(complexity), dataset.name}}});
-  }
-  if (window == timeline::default_complexity_window) {
-    Plot::Series& quoted = plot.series.emplace_back("quoted from VideoAds");
-    for (const QuotedDataset& dataset : quoted_datasets()) {
-      add_row(table, "VideoAds, Table 1");
-      put(table, "dataset", "Dataset", {std::string(dataset.name)});
-      put(table, "videos", "Videos", printed_cell(dataset.videos));
-      put_measures(table, printed_cell(dataset.seconds), printed_cell(dataset.complexity_duration),
-                   printed_cell(dataset.complexity));
-      put(table, "clips", "Clips", printed_cell(dataset.clips));
-      put(table, "questions", "QA pairs", printed_cell(dataset.questions));
-      put(table, "annotation", "Anno.", {std::string(dataset.annotation)});
+void put_questions(ReportTable& table, Cell clips, Cell questions, std::string_view annotation) {
+  put(table, "clips", "Clips", std::move(clips));
+  put(table, "questions", "QA pairs", std::move(questions));
+  put(table, "annotation", "Anno.", {std::string(annotation)});
+}
 
-      quoted.points.push_back({number_in(dataset.seconds).value_or(1),
-                               exactly(number_in(dataset.complexity).value_or(0)), std::string(dataset.name)});
-    }
-    table.notes.emplace_back(
-        "Quoted rows were not measured here. The paper does not name its DINOv2 size or say how it averages, so "
-        "they are only roughly comparable. A and M stand for automatic and manual annotation.");
+void add_quoted_datasets(ReportTable& table, Plot& plot) {
+  Plot::Series& quoted = plot.series.emplace_back("quoted from VideoAds");
+  for (const QuotedDataset& dataset : quoted_datasets()) {
+    add_row(table, "VideoAds, Table 1");
+    put(table, "dataset", "Dataset", {std::string(dataset.name)});
+    put(table, "videos", "Videos", printed_cell(dataset.videos));
+    put_measures(table, printed_cell(dataset.seconds), printed_cell(dataset.complexity_duration),
+                 printed_cell(dataset.complexity));
+    put_questions(table, printed_cell(dataset.clips), printed_cell(dataset.questions), dataset.annotation);
+    quoted.points.push_back({number_in(dataset.seconds).value_or(1), exactly(number_in(dataset.complexity).value_or(0)),
+                             std::string(dataset.name)});
   }
-  section.tables.push_back(std::move(table));
-  if (!plot.series.empty()) section.plots.push_back(std::move(plot));
+  table.notes.emplace_back(
+      "Quoted rows were not measured here. The paper does not name its DINOv2 size or say how it averages, so "
+      "they are only roughly comparable. A and M stand for automatic and manual annotation.");
+}
+
+void add_means(Section& section, Datasets datasets, int window, const std::string& encoder) {
+  std::vector<std::string> notes = {std::format(
+      "Means over each dataset's videos, by {} at one frame a second, with a window of {} seconds.", encoder, window)};
+  std::vector<DatasetRow> rows;
+  for (const SurveyedDataset& dataset : datasets) {
+    DatasetRow& row = rows.emplace_back(dataset.name, dataset.videos.size());
+    if (dataset.unread > 0)
+      notes.push_back(std::format("{}: {} more could not be read.", dataset.name, dataset.unread));
+    if (dataset.videos.empty()) continue;
+    row.seconds = mean_of(dataset, &SurveyedVideo::duration);
+    row.complexity_duration = mean_of(dataset, complexity_duration_of);
+    row.complexity = mean_of(dataset, complexity_of);
+  }
+  add_datasets(section, rows, window, std::move(notes));
 }
 
 void add_windows(Section& section, Datasets datasets, std::span<const int> windows) {
@@ -208,6 +201,51 @@ void add_curves(Section& section, Datasets datasets, bool is_alone) {
 
 }  // namespace
 
+void add_datasets(Section& section, std::span<const DatasetRow> rows, int window, std::vector<std::string> notes) {
+  ReportTable table{"datasets", "Datasets", std::move(notes)};
+  Plot plot = duration_plot(table.name, "Complexity against duration, by dataset");
+  plot.labels_points = true;
+  const auto known = [](std::optional<double> value, int decimals) {
+    return value ? number_cell(*value, decimals) : Cell();
+  };
+  for (const DatasetRow& row : rows) {
+    add_row(table);
+    put(table, "dataset", "Dataset", {row.name});
+    put(table, "videos", "Videos", count_cell(static_cast<double>(row.videos)));
+    if (row.seconds)
+      put_measures(table, known(row.seconds, 1), known(row.complexity_duration, 2), known(row.complexity, 2));
+    if (row.questions > 0) {
+      put_questions(table, count_cell(static_cast<double>(row.clips)), count_cell(static_cast<double>(row.questions)),
+                    row.annotation);
+    }
+    if (!row.seconds || !row.complexity) continue;
+    plot.series.push_back({.name = row.name,
+                           .colour = static_cast<int>(&row - rows.data()),
+                           .points = {{plotted(*row.seconds), exactly(*row.complexity), row.name}}});
+  }
+  if (window == timeline::default_complexity_window) add_quoted_datasets(table, plot);
+  section.tables.push_back(std::move(table));
+  if (!plot.series.empty()) section.plots.push_back(std::move(plot));
+}
+
+void put_type_figures(ReportTable& table, const std::string& type, std::array<Cell, 5> figures) {
+  put(table, "type", "Type", {type});
+  put(table, "questions", "Questions", std::move(figures[0]));
+  put(table, "question_words", "Question words", std::move(figures[1]));
+  put(table, "option_words", "Option words", std::move(figures[2]));
+  put(table, "tokens", "QA tokens", std::move(figures[3]));
+  put(table, "duration", "Duration (s)", std::move(figures[4]));
+}
+
+void add_quoted_types(ReportTable& table) {
+  for (const QuotedType& quoted : quoted_types) {
+    std::array<Cell, 5> figures;
+    std::ranges::transform(quoted.figures, figures.begin(), printed_cell);
+    add_row(table, "VideoAds, Table 2");
+    put_type_figures(table, std::string(quoted.name), std::move(figures));
+  }
+}
+
 std::vector<int> survey_windows(std::vector<int> wanted) {
   for (const int window : quoted_windows) {
     if (std::ranges::count(wanted, window) == 0) wanted.push_back(window);
@@ -219,7 +257,7 @@ Report survey_report(Datasets datasets, std::span<const int> windows, const std:
                      const std::string& table) {
   Report report{"Video complexity"};
   Section& section = report.sections.emplace_back();
-  add_datasets(section, datasets, windows.front(), encoder);
+  add_means(section, datasets, windows.front(), encoder);
   add_windows(section, datasets, windows);
   add_videos(section, datasets, table.empty() ? most_listed : SIZE_MAX);
   add_curves(section, datasets, table == "curves");

@@ -1,0 +1,56 @@
+"""A whole study in a browser, in real time."""
+
+from playwright.sync_api import expect
+from support.benchmarks import blind_run, make_project, make_video, question
+from support.program import json_of, run
+from support.serving import Server, wait_for
+
+MARKUP = "Is <img src=x onerror=alert(1)> in place 1?"
+
+
+def played(page):
+    return page.evaluate("document.querySelector('video').currentTime")
+
+
+def test_a_study_from_its_link_to_the_report(tmp_path, open_page):
+    make_video(tmp_path / "videos/spot.mp4", 9)
+    rows = [question(1, "spot.mp4", question=MARKUP, type="finding"), question(2, "spot.mp4", type="summary")]
+    project = make_project(tmp_path / "project", tmp_path / "videos", rows)
+
+    with Server("curate", "study", project, "--invite", "Ana") as server:
+        [ana] = json_of("curate", "study", project, "--status")["participants"]
+        expect(open_page(f"{server.url}/#wrong").get_by_role("heading")).to_have_text("This link does not work")
+        page = open_page(f"{server.url}/#{ana['key']}")
+        expect(page.get_by_role("button", name="Play the video")).to_be_focused()
+        page.keyboard.press("Enter")
+        page.wait_for_selector("video")
+        wait_for(lambda: played(page) > 1.5)
+
+        page.evaluate("document.querySelector('video').currentTime = 0")
+        wait_for(lambda: played(page) > 1.2, seconds=1)
+        page.reload()
+        page.get_by_role("button", name="Continue").click()
+        page.wait_for_selector("video")
+        assert played(page) > 0.5
+
+        # The last piece is not due before 4 s.
+        page.context.set_offline(True)
+        expect(page.locator(".cover")).to_contain_text("Waiting for the video", timeout=60_000)
+        page.context.set_offline(False)
+
+        expect(page.get_by_role("heading")).to_have_text(MARKUP, timeout=60_000)
+        assert page.locator("video").count() == 0
+        for key in ("b", "Enter"):
+            page.keyboard.press(key)
+        expect(page.get_by_text("Question 2 of 2")).to_be_visible()
+        page.reload()
+        page.get_by_text("White").click()
+        page.get_by_role("button", name="Confirm answer").click()
+        expect(page.get_by_role("heading")).to_have_text("Thank you")
+
+    run("curate", "export", project, "--out", tmp_path / "export")
+    blind_run(tmp_path / "export", tmp_path / "model")
+    [section] = json_of("report", tmp_path / "model", project / "studies/baseline")["sections"]
+    rows = {row["run"]: row for row in section["tables"]["leaderboard"]["rows"]}
+    assert (set(rows), rows["human"]["accuracy"], rows["human"]["questions"]) == ({"human", "model"}, 50, 2)
+    assert section["tables"]["paired"]["rows"][0]["questions"] == 2
