@@ -21,6 +21,7 @@ struct App {
   Catalog catalog;
   Player player;
   ResponseCache cache{256'000'000};
+  ResponseCache lists{32'000'000};  // Apart, since they go out of date all the time.
   EngineThread asker;
   EngineThread reader;  // For what is quick: timelines and searches.
   EngineThread reporter;

@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 
 import httpx
 import jsonschema
-
 from support.program import PROGRAM
 
 

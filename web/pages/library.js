@@ -36,6 +36,9 @@ function status(video) {
   return [measures(video), !video.has_picture && "Sound only", video.state === "partial" && badge("In part", "bad")];
 }
 
+// Lets a long file name break after its separators.
+const breakable = (name) => name.split(/(?<=_)|(?=\.)/).map((part) => [part, h("wbr")]);
+
 function card(video) {
   const cut = video.name.lastIndexOf("/") + 1;
   return h(
@@ -47,7 +50,12 @@ function card(video) {
       video.has_picture ? still(`api/videos/${video.id}`, undefined, 480) : video.state === "failed" ? "⚠" : "♪",
       video.duration > 0 && h("span", { class: "length" }, clock(video.duration)),
     ),
-    h("div", { class: "name" }, h("span", { class: "muted" }, video.name.slice(0, cut)), video.name.slice(cut)),
+    h(
+      "div",
+      { class: "name" },
+      h("span", { class: "muted" }, video.name.slice(0, cut)),
+      breakable(video.name.slice(cut)),
+    ),
     h("div", { class: "facts" }, status(video)),
   );
 }

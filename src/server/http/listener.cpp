@@ -145,6 +145,9 @@ class Listener::State {
     // The library would hold the body of any other request in memory, and match a long path by recursion.
     server.set_pre_routing_handler([](const httplib::Request& in, httplib::Response& out) {
       const bool has_body = in.get_header_value_u64("Content-Length") > 0 || in.has_header("Transfer-Encoding");
+      // Told no length, the library answers and then waits for a body, taking the next request for it.
+      if (!has_body && !in.has_header("Content-Length"))
+        const_cast<httplib::Request&>(in).set_header("Content-Length", "0");
       const bool is_sound =
           in.path.size() <= max_path_bytes && (!has_body || in.method == "POST" || in.method == "PUT");
       if (is_sound) return httplib::Server::HandlerResponse::Unhandled;

@@ -65,12 +65,12 @@ Json json_of(const LibraryVideo& video, const JobsByVideo& jobs) {
 }
 
 Response list_videos(App& app) {
-  const std::string key = "videos " + version_of_library(app);
-  if (std::optional<Response> known = app.cache.find(key)) return *std::move(known);
+  const std::string key = version_of_library(app);
+  if (std::optional<Response> known = app.lists.find(key)) return *std::move(known);
   const JobsByVideo jobs = pending(app.jobs);
   Json videos = Json::array();
   for (const LibraryVideo& video : app.catalog.videos()) videos.push_back(json_of(video, jobs));
-  return app.cache.add(key, json_response({{"videos", std::move(videos)}}));
+  return app.lists.add(key, json_response({{"videos", std::move(videos)}}));
 }
 
 Json index_videos(App& app, const Jobs::Run& run) {

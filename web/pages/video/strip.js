@@ -55,7 +55,7 @@ export function shotStrip(base, timeline, player) {
     h(
       "button",
       { tabindex: -1, "aria-label": `Shot ${i + 1}, at ${clock(start)}`, onclick: () => player.seek(start) },
-      still(base, Math.min((start + end) / 2, start + 2), 200),
+      still(base, (start + end) / 2, 200),
       h("span", { class: "length" }, clock(start)),
     );
   const frames = h("div", { class: "shots", role: "group", "aria-label": "Shots" }, shots.map(shot));
