@@ -9,6 +9,7 @@ const sections = [
   { name: "", title: "Library", page: "library" },
   { name: "videos", page: "video", under: "" },
   { name: "tables", title: "Tables", page: "tables" },
+  { name: "curate", title: "Benchmark", page: "curate" },
   { name: "runs", title: "Runs", page: "runs" },
 ];
 

@@ -23,6 +23,8 @@ struct ServerOptions {
   std::string token;
   std::vector<std::filesystem::path> folders;  // Of videos. With the uploads, they are the library.
   std::vector<std::filesystem::path> runs;     // Folders to look for runs in.
+  std::filesystem::path project;               // A benchmark to build, which is made if it is absent. Empty for none.
+  std::vector<std::string> download_hosts;  // The sites, with their subdomains, that clients may collect videos from.
   int max_upload_mb = 20'000;
   AskOptions ask;  // Its models and timeline settings are fixed; a request may change the rest.
 };

@@ -1,8 +1,12 @@
 #include <algorithm>
 #include <format>
+#include <ranges>
 
+#include "answer/words.h"
+#include "base/text.h"
 #include "curate/option_writers.h"
 #include "curate/wording.h"
+#include "formats/hash.h"
 
 namespace vidask::curate {
 namespace {
@@ -37,16 +41,38 @@ models::ChatRequest list_to_carry_on(const Frames& frames, const Item& item, std
   return request;
 }
 
+// For an answer such as "a fox, a hen, a farmer" to a question about order: the same in other orders, each surely
+// wrong.
+std::vector<Written> other_orders(const Item& item, int seed) {
+  const answer::Words asked(item.question.text);
+  std::vector<std::string> parts;
+  std::string list = as_option(item.answer.text);
+  for (const auto part : std::views::split(list, std::string_view(", "))) parts.emplace_back(part.begin(), part.end());
+  const auto is_joined = [](const std::string& part) { return part.starts_with("and ") || part.starts_with("then "); };
+  if (!(asked.has("order") || asked.has("sequence")) || parts.size() < 3 || std::ranges::any_of(parts, is_joined))
+    return {};
+  // A capital that moved with the first part would show where that belongs.
+  if (parts[1] == lower_case(parts[1])) parts[0] = lower_case(parts[0].substr(0, 1)) + parts[0].substr(1);
+  std::vector<Written> orders;
+  for (int i = 0; i < 4 * continuations; ++i) {
+    std::ranges::sort(parts, {},
+                      [&](const std::string& part) { return fingerprint(std::format("{} {} {}", seed, i, part)); });
+    Written& order = orders.emplace_back("", Author{"vidask", true});
+    for (const std::string& part : parts) order.text += (order.text.empty() ? "" : ", ") + part;
+  }
+  return orders;
+}
+
 }  // namespace
 
 answer::Task<std::vector<Written>> propose(Interview& viewer, const ProjectVideo& video, const Item& item,
                                            const WritingOptions& options, Meanings& meanings) {
+  const std::vector<Written> fixed = fixed_wrong_answers(item);
+  std::vector<Written> candidates = viewer.is_small() ? other_orders(item, options.seed) : std::vector<Written>();
+  std::vector<Written> best = best_wrong_answers(item, candidates, fixed, wanted, meanings);
   const bool carries_on = viewer.is_small() && viewer.continues();
   // Shown the moment itself, a small model only finds other words for the right answer.
   const Frames frames = viewer.frames_of(video, options.frames, carries_on ? std::nullopt : item.span);
-  const std::vector<Written> fixed = fixed_wrong_answers(item);
-  std::vector<Written> candidates;
-  std::vector<Written> best;
   for (int round = 0; round < most_rounds && best.size() < wanted; ++round) {
     std::vector<Written> known = fixed;
     known.insert(known.end(), best.begin(), best.end());

@@ -14,6 +14,7 @@ App::App(const EngineOptions& engine, ServerOptions its_options)
              fail(ErrorCode::io, "another 'vidask serve' is using the store {}; stop it, or give another --store",
                   folder.parent_path().string());
            }),
+      project(options.project.empty() ? nullptr : std::make_unique<Project>(options.project, Project::IfAbsent::make)),
       uploads(folder / "uploads"),
       catalog(engine, options.ask.timeline, options.folders, uploads.folder()),
       asker(engine),

@@ -5,6 +5,7 @@
 #include "server/jobs.h"
 #include "server/player.h"
 #include "server/uploads.h"
+#include "vidask/project.h"
 #include "vidask/server.h"
 
 namespace vidask::server {
@@ -17,6 +18,7 @@ struct App {
   const ServerOptions options;
   const fs::path folder;  // The server's own, in the store.
   const FileLock lock;
+  const std::unique_ptr<Project> project;  // Null if there is none.
   Uploads uploads;
   Catalog catalog;
   Player player;
@@ -34,6 +36,7 @@ void add_ask_routes(Api& api, App& app);
 void add_chat_routes(Api& api, App& app);
 void add_table_routes(Api& api, App& app);
 void add_run_routes(Api& api, App& app);
+void add_curation_routes(Api& api, App& app);
 void add_job_routes(Api& api, App& app);
 
 struct Asked {

@@ -48,6 +48,7 @@ struct Server::State {
     add_ask_routes(api, app);
     add_table_routes(api, app);
     add_run_routes(api, app);
+    add_curation_routes(api, app);
     add_job_routes(api, app);
     add_chat_routes(api, app);
     guard.add_routes(api);

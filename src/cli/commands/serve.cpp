@@ -14,10 +14,15 @@ void add_serve_command(Command& program) {
                                  "  vidask serve footage/ --host 0.0.0.0");
   const auto& folders = command.paths("FOLDER", "Folders of videos for the library", Need::optional);
   const auto& runs = command.paths("--runs", "A folder to look for runs in; may be repeated", Need::optional);
+  const auto& project = command.path("--project", "The folder of a benchmark to build; made if absent", Need::optional);
+  const auto& hosts =
+      command.repeated("--download-from", "A host, such as youtube.com, that the project's pages may download from");
   auto& options = command.options(server_options);
   command.action = [&](Session& session) {
     options.folders = folders;
     options.runs = runs;
+    options.project = project;
+    options.download_hosts = hosts;
     if (const char* token = std::getenv("VIDASK_TOKEN")) options.token = token;
     Server server(session.engine_options, options);
     session.announce(server.link());

@@ -84,7 +84,8 @@ void add_page_routes(Api& api, std::string_view front_page) {
 void add_openapi_route(Api& api) {
   api.shapes.define("Empty", {});
   api.shapes.define("Error", {{"code", "string", "Such as usage, not_found, limit or conflict"},
-                              {"message", "string", "For a person"}});
+                              {"message", "string", "For a person"},
+                              {"current", "object?", "Of a conflict over a record: that record as it is now"}});
   api.shapes.define("Failure", {{"error", "Error"}});
   Json document = {
       {"openapi", "3.1.0"},
