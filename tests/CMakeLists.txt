@@ -23,7 +23,8 @@ function(vidask_python_tests folder)
     cmake_path(GET file STEM name)
     add_test(NAME ${folder}.${name} COMMAND ${PROJECT_SOURCE_DIR}/build/test-tools/bin/python -m pytest -q -rs
                                             -p no:cacheprovider ${file})
-    set_tests_properties(${folder}.${name} PROPERTIES ENVIRONMENT VIDASK_PROGRAM=$<TARGET_FILE:vidask>)
+    set_tests_properties(${folder}.${name} PROPERTIES ENVIRONMENT VIDASK_PROGRAM=$<TARGET_FILE:vidask>
+                         ENVIRONMENT_MODIFICATION PYTHONPATH=set:${PROJECT_BINARY_DIR}/python)
   endforeach()
 endfunction()
 

@@ -66,7 +66,12 @@ class Runner:
             models = OwnModels(worker)
             handlers["requests"] = models.answer
             job = getattr(_native, name)(texts_of(name, models.with_names(keywords)), *arguments)
-            forms, arrays = self._follow(worker, job, handlers)
+            try:
+                forms, arrays = self._follow(worker, job, handlers)
+            except BaseException as failure:
+                for note in _wind_down(worker) + models.ways_to_resume():
+                    failure.add_note(f"vidask: {note}")
+                raise
         result = kind.from_json(json.loads(forms.pop("json")) | arrays)
         result._forms = forms
         _warn_of_gaps(result)
@@ -115,21 +120,16 @@ class Runner:
                 self.is_calling = False
 
     def _follow(self, worker: _native.Worker, job: _native.Job, handlers: Mapping[str, Callable[..., object]]) -> Any:
-        try:
-            worker.start(job)
-            while not self._closers:
-                match _next_event(worker):
-                    case "output", *output:
-                        return output
-                    case "error", document:
-                        raise error_from(document)
-                    case kind, *fields:
-                        handlers[kind](*fields)
-            raise CancelledError("the engine was closed")
-        except BaseException as failure:
-            for warning in _wind_down(worker):
-                failure.add_note(f"vidask: {warning}")
-            raise
+        worker.start(job)
+        while not self._closers:
+            match _next_event(worker):
+                case "output", *output:
+                    return output
+                case "error", document:
+                    raise error_from(document)
+                case kind, *fields:
+                    handlers[kind](*fields)
+        raise CancelledError("the engine was closed")
 
 
 def _ignore(_: object) -> None:

@@ -8,6 +8,7 @@ from contextlib import closing
 from typing import Any, Self, TypeAlias, Unpack
 
 from vidask import options as keywords
+from vidask._keywords import whole_text as _path
 from vidask._runner import Result, Runner
 from vidask.errors import warn
 from vidask.options import StrPath
@@ -27,13 +28,6 @@ from vidask.results import (
 from vidask.scores import EvalResult, Report, ScoreResult
 
 Paths: TypeAlias = StrPath | Iterable[StrPath]
-
-
-def _path(path: StrPath) -> str:
-    text = os.fsdecode(path)
-    if "\0" in text:
-        raise ValueError("a path cannot hold a null character")
-    return text
 
 
 def _paths(paths: Paths) -> list[str]:

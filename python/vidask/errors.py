@@ -7,6 +7,7 @@ import warnings
 from types import FrameType
 
 from vidask import _native
+from vidask._keywords import keyword_of
 
 
 class Error(Exception):
@@ -75,7 +76,7 @@ def _with_keywords(message: str) -> str:
     """Messages name an option as --max-gap."""
     return re.sub(
         r"(?<!\S)--([a-z]+(?:-[a-z]+)*)",
-        lambda found: f"`{found[1].replace('-', '_')}`" if found[1] in _OPTION_NAMES else found[0],
+        lambda found: f"`{keyword_of(found[1])}`" if found[1] in _OPTION_NAMES else found[0],
         message,
     )
 

@@ -3,17 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
-Frame: TypeAlias = NDArray[np.uint8]
+from vidask._arrays import Pixels
 
 
 class Message(NamedTuple):
     role: Literal["system", "user", "assistant"]
-    parts: list[str | Frame]
+    parts: list[str | Pixels]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +29,23 @@ class Request:
     fps: float | None = None
 
     @property
-    def frames(self) -> list[Frame]:
+    def frames(self) -> list[Pixels]:
         return [part for message in self.messages for part in message.parts if not isinstance(part, str)]
 
     @property
     def prompt(self) -> str:
         """All of the text, with a blank line between messages."""
         return "\n\n".join("".join(part for part in parts if isinstance(part, str)) for _, parts in self.messages)
+
+    @property
+    def chat(self) -> list[dict[str, Any]]:
+        """The messages as a transformers processor's `apply_chat_template` takes them. The frames are copies,
+        since torch warns of read-only arrays."""
+
+        def content_of(part: str | Pixels) -> dict[str, Any]:
+            return {"type": "text", "text": part} if isinstance(part, str) else {"type": "image", "image": part.copy()}
+
+        return [{"role": role, "content": [*map(content_of, parts)]} for role, parts in self.messages]
 
 
 @dataclass(frozen=True)
@@ -61,7 +68,7 @@ class _Traits:
     """The key of its stored captions and replies: change it with the weights or the code. With none, no call reuses
     another's."""
     sees: bool | None = None
-    """Whether it takes frames. By default it does as `model` or `captioner`, and does not as `llm` or `judge`."""
+    """Whether it takes frames. By default it does as `model` or `captioner`, and with strategy="frames"."""
     takes_video: bool = False
     """Whether strategy="video" may give it the file."""
     small: bool = False

@@ -2,9 +2,7 @@
 
 from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
-
+from vidask._arrays import Pixels, Times, Vectors
 from vidask._record import Record
 
 
@@ -247,14 +245,14 @@ class Outcomes(Record):
 
 
 class Frames(Outcome):
-    images: NDArray[np.uint8]
+    images: Pixels
     """Frames x height x width x 3, in sRGB and upright."""
-    wanted: NDArray[np.float64]
-    times: NDArray[np.float64]
+    wanted: Times
+    times: Times
     """When the frame that is on screen at each of `wanted` appeared."""
 
 
 class Embeddings(Outcome):
-    vectors: NDArray[np.float32]
+    vectors: Vectors
     """A row of length 1 for each of `times`."""
-    times: NDArray[np.float64]
+    times: Times

@@ -53,8 +53,9 @@ OwnModel::Request public_form(const ChatRequest& request) {
 }
 
 Reply inner_form(const OwnModel::Reply& reply) {
-  return {.text = trimmed(remote::valid_utf8(reply.text)),
-          .finish = reply.cut_short ? Reply::Finish::length : Reply::Finish::stop,
+  using enum Reply::Finish;
+  return {.text = trimmed(remote::after_reasoning(remote::valid_utf8(reply.text))),
+          .finish = remote::ends_in_loop(reply.text) ? loop : (reply.cut_short ? length : stop),
           .prompt_tokens = reply.prompt_tokens.value_or(0),
           .reply_tokens = reply.reply_tokens.value_or(0),
           .has_usage = reply.prompt_tokens && reply.reply_tokens,

@@ -1,0 +1,3 @@
+if(TARGET vidask_python)
+  vidask_python_tests(python)
+endif()
