@@ -5,16 +5,18 @@ PYTHONPATH=build/release/python build/test-tools/bin/python bench/python_overhea
 
 import argparse
 import json
+import resource
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import vidask
-from comparison import medians, timed
+from comparison import medians
 
 PROGRAM = Path(vidask.__file__).parents[2] / "bin/vidask"
 TARGET = 5
@@ -31,10 +33,15 @@ class Work:
     store: Path | None = None  # To start from.
 
 
-def measure(work: Work, threads: int, rounds: int, scratch: Path) -> dict[str, float]:
+def cpu_seconds() -> float:
+    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+
+
+def measure(work: Work, given: argparse.Namespace, scratch: Path) -> dict[str, float]:
     """Each side starts with no model loaded, and with a new copy of the store."""
     store, run = scratch / "store", scratch / "run"
-    settings: dict[str, Any] = {"store": str(store), "threads": threads}
+    settings: dict[str, Any] = {"store": str(store), "threads": given.threads}
+    clock = cpu_seconds if given.cpu else time.perf_counter
     keywords = work.keywords | ({"out": str(run)} if work.command == "eval" else {})
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in (settings | keywords).items()]
     code = f"import vidask; vidask.Engine(**{settings!r}).{work.call}(*{work.arguments!r}, **{keywords!r})"
@@ -48,14 +55,19 @@ def measure(work: Work, threads: int, rounds: int, scratch: Path) -> dict[str, f
             shutil.rmtree(folder, ignore_errors=True)
         if work.store:
             shutil.copytree(work.store, store)
-        return timed(lambda: subprocess.run(command, check=True, capture_output=True) if command else in_this_process())
+        start = clock()
+        if command:
+            subprocess.run(command, check=True, capture_output=True)
+        else:
+            in_this_process()
+        return clock() - start
 
     sides = {
         "program": lambda: afresh([PROGRAM, work.command, *work.arguments, *flags, "--json"]),
         "call": lambda: afresh(None),
         "script": lambda: afresh([sys.executable, "-c", code]),
     }
-    return medians(sides, rounds)
+    return medians(sides, given.rounds)
 
 
 def main() -> None:
@@ -64,6 +76,7 @@ def main() -> None:
     parser.add_argument("--model", default="smolvlm2-500m")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, for a machine that is not quiet")
     given = parser.parse_args()
     video, model = str(given.video.resolve()), {"model": given.model}
 
@@ -84,7 +97,7 @@ def main() -> None:
         print("| Work | Program | A call | A script, with Python's start |\n|---|---|---|---|")
         worst = -100.0
         for work in works:
-            seconds = measure(work, given.threads, given.rounds, scratch)
+            seconds = measure(work, given, scratch)
             more = {side: 100 * (seconds[side] / seconds["program"] - 1) for side in ("call", "script")}
             worst = max(worst, more["call"])
             cells = " | ".join(f"{seconds[side]:.2f} s ({more[side]:+.1f}%)" for side in more)

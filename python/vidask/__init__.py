@@ -7,6 +7,7 @@
 from vidask import _native
 from vidask._runner import Progress
 from vidask.engine import Engine, frames, score
+from vidask.engine import default as _engine
 from vidask.errors import (
     BadInputError,
     CancelledError,
@@ -23,8 +24,6 @@ from vidask.models import BatchModel, Message, Model, Reply, Request
 
 __version__ = _native.version
 
-# The calls of one engine with the default settings.
-_engine = Engine()
 ask = _engine.ask
 captions = _engine.captions
 close = _engine.close

@@ -35,6 +35,7 @@ class OwnModels:
                 sees = captions or (role == "llm" and shows_frames)
                 # A module of torch's may be iterable too.
                 given = [keywords[role]] if callable(keywords[role]) else values_of(keywords[role])
+                _check_identities(given)
                 named[role] = [self._name(each, sees, captions) for each in given]
         return named
 
@@ -50,7 +51,7 @@ class OwnModels:
 
     def ways_to_resume(self) -> list[str]:
         return [
-            f'what {_title_of(model)} finished is kept; to reuse it, pass vidask.{type(model).__name__}(..., identity="{label}")'
+            f'what {_title_of(model)} finished is kept; to reuse it, give that model identity="{label}"'
             for label, model in self._by_label.items()
             if model.identity is None and label in self._have_replied
         ]
@@ -87,11 +88,16 @@ def _plain(text: str) -> str:
     return re.sub(r"[^\w./@-]+", "-", text).strip("-")
 
 
+def _check_identities(swept: list[Any]) -> None:
+    functions: dict[str | None, object] = {}
+    for model in (each for each in swept if isinstance(each, Model | BatchModel) and each.identity):
+        if functions.setdefault(model.identity, model.function) != model.function:
+            raise UsageError(f"two functions of the sweep have the identity {model.identity!r}; give each its own")
+
+
 def _warn_if_repeated(title: str) -> None:
     if title in _have_captioned:
-        warn(
-            f'{title} has no identity, so no earlier caption is reused; to give it one: vidask.Model(..., identity="v1")'
-        )
+        warn(f'{title} has no identity, so no earlier caption is reused; pass vidask.Model(..., identity="v1")')
     _have_captioned.add(title)
 
 

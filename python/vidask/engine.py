@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from typing import Any, Self, TypeAlias, Unpack
 
 from vidask import options as keywords
@@ -54,12 +55,19 @@ class Engine:
     """
 
     def __init__(self, **settings: Unpack[keywords.EngineOptions]) -> None:
+        if store := settings.get("store"):
+            settings["store"] = os.path.join(os.getcwd(), _path(store))  # It may be opened after a change of folder.
+        self._settings = settings
         self._runner = Runner(settings)
         self._call = self._runner.call
 
     def close(self) -> None:
         """Cancels another thread's call, and frees the models and the store. A later call starts afresh."""
         self._runner.close()
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """Another process gets its own default engine, or a new one with these settings."""
+        return "default" if self is default else (partial(type(self), **self._settings), ())
 
     def __enter__(self) -> Self:
         return self
@@ -144,6 +152,10 @@ class Engine:
     def remove(self, paths: Paths, **settings: Unpack[keywords.CallOptions]) -> Outcomes:
         """Forgets what is stored about these videos. Only files that vidask downloaded are deleted."""
         return self._call("remove", Outcomes, settings, _paths(paths))
+
+
+# Serves `vidask.ask` and the like.
+default = Engine()
 
 
 def _call_alone(name: str, kind: type[Result], settings: Mapping[str, Any], path: StrPath) -> Result:

@@ -1,11 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
-#include <utility>
-#include <vector>
 
 #include "base/image.h"
 #include "base/thread_pool.h"
@@ -32,16 +29,5 @@ struct StillRequest {
 // Gives them to `take` in order of time, with how many there will be, about. Throws if there is none.
 Outcome read_stills(const StillRequest& request, ThreadPool& pool, const Observer& observer,
                     const std::function<void(const Still&, double expected)>& take);
-
-// Puts the frames in the order of `times`, if there are any.
-template <class Frame>
-void arrange(std::vector<Frame>& frames, const std::vector<double>& times) {
-  if (times.empty()) return;
-  std::map<double, Frame> by_wanted;
-  for (Frame& frame : std::exchange(frames, {})) by_wanted[frame.wanted] = std::move(frame);
-  for (const double time : times) {
-    if (by_wanted.contains(time)) frames.push_back(by_wanted.at(time));
-  }
-}
 
 }  // namespace vidask::api

@@ -135,9 +135,17 @@ def test_frames_come_in_the_order_asked_for_and_outlive_their_result(scenes):
     assert [shape_in(image).split()[0] for image in images] == ["yellow", "red", "blue", "yellow", "red"]
     assert vidask.frames(scenes, fps=2, size=64).images.shape == (12, 36, 64, 3)
     with pytest.warns(vidask.VidaskWarning, match="no frame at 60 s"):
-        assert vidask.frames(scenes, at=[60, 1]).wanted.tolist() == [1]
+        partial = vidask.frames(scenes, at=[60, 3, 1])
+    assert (partial.wanted.tolist(), [*map(shape_in, partial.images)]) == ([3, 1], ["blue square", "red circle"])
     with pytest.raises(vidask.LimitError, match="`size`"):
         vidask.frames(scenes, count=100_000)
+
+
+def test_frames_are_the_pixels_that_the_command_line_saves(scenes, tmp_path):
+    saved = json_of("frames", scenes, "--at", "5,1,5", "--format", "png", "--out", tmp_path)["frames"]
+    for frame, image in zip(saved, vidask.frames(scenes, at=[5, 1, 5]).images, strict=True):
+        ffmpeg("-i", frame["path"], "-f", "rawvideo", "-pix_fmt", "rgb24", tmp_path / "pixels")
+        assert (tmp_path / "pixels").read_bytes() == image.tobytes()
 
 
 def test_frames_of_a_stream_that_changes_its_size_share_one_array(tmp_path):

@@ -120,6 +120,8 @@ def test_functions_of_one_name_are_swept_apart(engine, questions, tmp_path):
     models = [lambda request, letter=letter: letter for letter in "AB"]
     runs = engine.evaluate(questions, out=tmp_path / "runs", strategy="blind", llm=models).runs
     assert [[place.chosen for place in run.positions] for run in runs] == [[3, 0, 0], [0, 3, 0]]
+    with pytest.raises(vidask.UsageError, match="give each its own"):
+        engine.evaluate(questions, out=tmp_path / "more", llm=[vidask.Model(each, identity="x") for each in models])
 
 
 @pytest.mark.parametrize("failure", [MemoryError("GPU"), KeyboardInterrupt(), StopIteration(), vidask.BadInputError()])

@@ -1,6 +1,8 @@
 """Threads, signals, forks and the interpreter's exit."""
 
+import multiprocessing
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -124,3 +126,13 @@ engine.close()
 in_a_fork()
 """
     assert run_script(code, scenes, tmp_path) == ["2", "3", "2", "True", "2", "3"]
+
+
+def test_a_spawned_process_can_be_sent_a_call(scenes, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with vidask.Engine(store="store", threads=1) as engine:
+        monkeypatch.chdir(scenes.parent)
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            assert pool.map(engine.shots, [scenes]) == [engine.shots(scenes)]
+    assert (tmp_path / "store").is_dir() and not (scenes.parent / "store").exists()
+    assert pickle.loads(pickle.dumps(vidask.shots)) == vidask.shots
