@@ -34,6 +34,7 @@ requirements:
     - ffmpeg
     - inja
     - libarchive
+    - libarrow
     - libcurl
     - libhwy
     - libiconv
@@ -48,12 +49,14 @@ requirements:
     - tesseract
     - uchardet
     - xxhash
+    - zstd
   run:
     - python
     - numpy
     - ffmpeg * lgpl_*
     - libarchive * lgpl_*
     - onednn * threadpool_*
+    - uchardet
     - libgcc >=15
     - libgomp >=15
     - libstdcxx >=15
