@@ -2,22 +2,13 @@
 # compiled in, from conda's records, and lists them in share/vidask/NOTICES.md.
 cmake_policy(VERSION 3.29)
 
-set(compiled_in cli11 cpp-httplib inja libhwy nlohmann_json simdjson)
-# These hold the licence of a part of theirs that is packaged apart: FreeType's library.
-set(licence_holders freetype)
+set(wanted cli11 cpp-httplib inja libhwy nlohmann_json simdjson) # Their headers hold code.
+if(is_bundled)
+  list(APPEND wanted freetype) # It has the licence of libfreetype6.
+endif()
 set(needs_no_licence_file libfreetype6 libsqlite) # SQLite is in the public domain.
 
 set(licences "${CMAKE_INSTALL_PREFIX}/share/vidask/licenses")
-
-# Packages under the GPL alone. The exception for GCC's runtime lets any program use it.
-function(is_gpl licence result)
-  string(TOLOWER "${licence}" licence)
-  if(licence MATCHES "(^|[^l])gpl" AND NOT licence MATCHES " or |exception")
-    set(${result} TRUE PARENT_SCOPE)
-  else()
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
 
 function(owns_a_copy record result)
   set(${result} FALSE PARENT_SCOPE)
@@ -72,7 +63,7 @@ foreach(path IN LISTS records)
     file(INSTALL "${download}/info/licenses/COPYING3" DESTINATION "${licences}" RENAME GPL-3.0 TYPE FILE MESSAGE_NEVER)
   endif()
   owns_a_copy("${record}" is_copied)
-  if(NOT (is_copied OR name IN_LIST compiled_in OR (name IN_LIST licence_holders AND DEFINED strip)))
+  if(NOT is_copied AND NOT name IN_LIST wanted)
     continue()
   endif()
 
@@ -81,8 +72,8 @@ foreach(path IN LISTS records)
   recipe_of("${download}" recipe)
   string(APPEND rows "| ${name} | ${release} | ${licence} | ${recipe} |\n")
 
-  is_gpl("${licence}" is_gpl)
-  if(is_gpl)
+  # Some offer a choice of licences, and the exception for GCC's runtime lets any program use it.
+  if(licence MATCHES "(^|[^L])GPL" AND NOT licence MATCHES " (OR|or|WITH) ")
     list(APPEND faults "${name} is ${licence}")
   elseif(NOT files AND NOT name IN_LIST needs_no_licence_file)
     list(APPEND faults "the licence of ${name} is not in ${download}")

@@ -77,7 +77,8 @@ pins_in() {
 cached_toolchain() {
   local parent
   parent=$(readlink -m "${VIDASK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/vidask}/toolchains")
-  [[ $parent =~ $plain_path ]] || die "the compiler cannot be installed in $parent. Set VIDASK_CACHE to a path without spaces"
+  [[ $parent =~ $plain_path ]] ||
+    die "the compiler cannot be installed in $parent. Set VIDASK_CACHE to a path without spaces"
   echo "$parent/$1"
 }
 
