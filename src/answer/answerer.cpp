@@ -5,6 +5,7 @@
 #include "answer/gather.h"
 #include "answer/strategies/strategies.h"
 #include "base/error.h"
+#include "timeline/fail_alone.h"
 #include "timeline/model_shelf.h"
 
 namespace vidask::answer {
@@ -131,10 +132,8 @@ Task<> Answerer::answer(AnswerJob job, Exchange& exchange, const Models& models)
       desk.answer.reading = Answer::Reading::refused;
       desk.answer.text = refusal.what();
     }
-  } catch (const timeline::ModelUnavailable&) {
-    throw;
   } catch (const Error& error) {
-    if (error.code() == ErrorCode::cancelled || (is_sound && error.code() == ErrorCode::usage)) throw;
+    if (timeline::stops_batch(error) || (is_sound && error.code() == ErrorCode::usage)) throw;
     job.on_failure(error);
     co_return {};
   }

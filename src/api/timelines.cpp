@@ -55,8 +55,7 @@ void import_file(const fs::path& file, TimelineTables& tables, ImportedTimelines
       const TimelineTables::Change change = tables.merge(reader->timeline(), observer);
       ++(change == added ? result.added : change == extended ? result.extended : result.unchanged);
     } catch (const Error& error) {
-      // Anything else is the store's, such as a full disk.
-      if (error.code() != ErrorCode::bad_input) throw;
+      if (timeline::stops_batch(error) || error.code() != ErrorCode::bad_input) throw;
       if (refusals.count++ == 0) {
         refusals.first = std::format("video {} of {} is left out: {}", reader->number(), file.string(), error.what());
       }

@@ -13,20 +13,17 @@
 #include <thread>
 #include <utility>
 
+#include "base/disk_error.h"
 #include "base/error.h"
 
 namespace vidask {
 namespace {
 
-[[noreturn]] void fail_on(std::string_view action, const fs::path& path, int error_number = errno) {
-  fail(error_number == ENOENT ? ErrorCode::not_found : ErrorCode::io, "cannot {} {}: {}", action, path.string(),
-       std::generic_category().message(error_number));
-}
-
 class Descriptor {
  public:
+  explicit Descriptor(int value) : value_(value) {}
   Descriptor(const fs::path& path, int flags) : value_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
-    if (value_ < 0) fail_on("open", path);
+    if (value_ < 0) fail_on_file("open", path);
   }
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
@@ -43,13 +40,26 @@ class Descriptor {
 void make_parent_folder(const fs::path& path) {
   std::error_code error;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
-  if (error) fail_on("create", path.parent_path(), error.value());
+  if (error) fail_on_file("create", path.parent_path(), error.value());
+}
+
+void write_to_disk(const fs::path& draft, const fs::path& shown, const std::function<void(std::ostream&)>& write) {
+  std::ofstream out(draft, std::ios::binary);
+  try {
+    // The work stops at the first byte that does not fit, while errno still says why.
+    out.exceptions(std::ios::badbit | std::ios::failbit);
+    write(out);
+    out.close();
+  } catch (const std::ios::failure&) {
+    fail_on_file("write", shown);
+  }
+  if (::fsync(Descriptor(draft, O_RDONLY).get()) != 0) fail_on_file("write", shown);
 }
 
 std::size_t size_of(const fs::path& path) {
   std::error_code error;
   const std::size_t size = fs::file_size(path, error);
-  if (error) fail_on("read", path, error.value());
+  if (error) fail_on_file("read", path, error.value());
   return size;
 }
 
@@ -60,23 +70,35 @@ fs::path xdg_folder(const char* variable, const char* under_home) {
 
 }  // namespace
 
+void fail_on_file(std::string_view action, const fs::path& path, int error_number) {
+  const std::string message =
+      std::format("cannot {} {}: {}", action, path.string(), std::generic_category().message(error_number));
+  if (means_full_disk(error_number) || error_number == EROFS) throw DiskError(ErrorCode::io, message);
+  throw Error(error_number == ENOENT ? ErrorCode::not_found : ErrorCode::io, message);
+}
+
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
   const std::size_t size = size_of(path);
   if (size > max_bytes) fail(ErrorCode::limit, "{} has {} bytes; the limit is {}", path.string(), size, max_bytes);
   std::string content(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(content.data(), std::ssize(content))) fail_on("read", path);
+  if (!std::ifstream(path, std::ios::binary).read(content.data(), std::ssize(content))) fail_on_file("read", path);
   return content;
 }
 
 void replace_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
   make_parent_folder(path);
-  const fs::path temporary = path.string() + "." + std::to_string(std::random_device()()) + ".tmp";
+  const fs::path folder = fs::absolute(path).parent_path();
+  const fs::path temporary = folder / std::format(".vidask-{}.tmp", std::random_device()());
+  // A file with no name gives its room back if the process is killed. Network file systems cannot make one.
+  const Descriptor nameless(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+  const fs::path handle = std::format("/proc/self/fd/{}", nameless.get());
+  const bool is_nameless = ::access(handle.c_str(), W_OK) == 0;
   try {
-    std::ofstream out(temporary, std::ios::binary);
-    if (out) write(out);
-    out.close();
-    if (!out || ::fsync(Descriptor(temporary, O_RDONLY).get()) != 0) fail_on("write", path);
-    if (::rename(temporary.c_str(), path.c_str()) != 0) fail_on("write", path);
+    write_to_disk(is_nameless ? handle : temporary, path, write);
+    if (is_nameless && ::linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+      fail_on_file("write", path);
+    }
+    if (::rename(temporary.c_str(), path.c_str()) != 0) fail_on_file("write", path);
   } catch (...) {
     ::unlink(temporary.c_str());
     throw;
@@ -128,7 +150,7 @@ MappedFile::MappedFile(const fs::path& path) {
   const std::size_t size = size_of(path);
   if (size == 0) return;
   void* address = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, Descriptor(path, O_RDONLY).get(), 0);
-  if (address == MAP_FAILED) fail_on("map", path);
+  if (address == MAP_FAILED) fail_on_file("map", path);
   bytes_ = {static_cast<const std::byte*>(address), size};
 }
 
@@ -149,7 +171,7 @@ FileLock::FileLock(const fs::path& path, const std::function<void()>& while_wait
   make_parent_folder(path);
   Descriptor file(path, O_RDWR | O_CREAT);
   while (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK && errno != EINTR) fail_on("lock", path);
+    if (errno != EWOULDBLOCK && errno != EINTR) fail_on_file("lock", path);
     if (while_waiting) while_waiting();
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }

@@ -1,6 +1,6 @@
 #include "curate/work_file.h"
 
-#include "vidask/error.h"
+#include "base/disk_error.h"
 
 namespace vidask::curate {
 namespace {
@@ -15,6 +15,7 @@ void reworded(const std::function<void()>& work) try { work(); } catch (const Er
   for (const char* advice : {"; move its folder away", "; choose another folder"}) {
     message = message.substr(0, message.find(advice));
   }
+  if (dynamic_cast<const DiskError*>(&error) != nullptr) throw DiskError(error.code(), message);
   throw Error(error.code(), message);
 }
 

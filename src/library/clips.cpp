@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/disk_error.h"
 #include "base/error.h"
 #include "media/clip_writer.h"
 
@@ -36,8 +37,7 @@ bool are_alike(const fs::path& file, const fs::path& other) {
 bool create_new(const fs::path& path) {
   const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor >= 0) return ::close(descriptor) == 0;
-  if (errno != EEXIST)
-    fail(ErrorCode::io, "cannot write {}: {}", path.string(), std::generic_category().message(errno));
+  if (errno != EEXIST) fail_on_file("write", path);
   return false;
 }
 

@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdio>
 #include <memory>
 #include <system_error>
 #include <utility>
 
+#include "base/disk_error.h"
 #include "base/error.h"
 #include "formats/hash.h"
 
@@ -62,7 +62,7 @@ class PartialFile {
   }
 
   void check(bool is_done) const {
-    if (!is_done) fail(ErrorCode::io, "cannot write {}: {}", path_.string(), std::generic_category().message(errno));
+    if (!is_done) fail_on_file("write", path_);
   }
 
   fs::path path_;

@@ -120,7 +120,10 @@ fs::path HubCache::add(const std::string& commit, const std::string& file_name, 
   if (is_new) {
     fs::rename(blob, link);
   } else {
-    replace_file(link, [&](std::ostream& out) { out << std::ifstream(blob, std::ios::binary).rdbuf(); });
+    replace_file(link, [&](std::ostream& out) {
+      const MappedFile source(blob);
+      out.write(reinterpret_cast<const char*>(source.bytes().data()), std::ssize(source.bytes()));
+    });
   }
   return link;
 } catch (const fs::filesystem_error& error) {

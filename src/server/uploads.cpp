@@ -53,7 +53,7 @@ fs::path Uploads::receive(const std::string& name, const std::function<void(cons
     replace_file(file, [&](std::ostream& out) {
       read([&](std::string_view bytes) {
         digest.add(bytes);
-        if (!(out << bytes)) fail(ErrorCode::io, "cannot save the upload in {}: is the disk full?", folder_.string());
+        out << bytes;
       });
     });
     check_is_media(file);

@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include "base/disk_error.h"
 #include "base/error.h"
 
 namespace vidask::store {
@@ -113,18 +114,27 @@ void Database::check(int status) const {
   if (status == SQLITE_CONSTRAINT_FOREIGNKEY) {
     fail(ErrorCode::not_found, "the video was removed from the store {} while it was being indexed", file);
   }
-  switch (status & 0xFF) {
+  const auto unusable = [&](ErrorCode code, const std::string& how) {
+    return DiskError(code, std::format("the store {} {}", file, how));
+  };
+  const int kind = status & 0xFF;
+  // Only a refused page counts as SQLITE_FULL. Opening needs room too, for the log and its index.
+  if (kind == SQLITE_FULL ||
+      ((kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN) && means_full_disk(sqlite3_system_errno(connection_.get())))) {
+    throw unusable(ErrorCode::io, "is on a disk that is full. Finished work is kept: make room, and run this again");
+  }
+  switch (kind) {
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-      fail(ErrorCode::bad_input, "the store {} is damaged ({}); move its folder away to start a new one", file, reason);
+      throw unusable(ErrorCode::bad_input, "is damaged (" + reason + "); move its folder away to start a new one");
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
     case SQLITE_PERM:
-      fail(ErrorCode::io, "the store {} cannot be written to ({}); choose another folder with --store", file, reason);
-    case SQLITE_FULL:
-      fail(ErrorCode::io, "the disk that holds the store {} is full; finished work is kept", file);
+      throw unusable(ErrorCode::io, "cannot be written to (" + reason + "); choose another folder with --store");
     case SQLITE_BUSY:
-      fail(ErrorCode::io, "another program has kept the store {} locked for a minute", file);
+      throw unusable(ErrorCode::io, "has been kept locked for a minute by another program, which may be suspended");
+    case SQLITE_IOERR:
+      throw unusable(ErrorCode::io, "cannot be used: " + reason);
     default:
       fail(ErrorCode::io, "cannot use the store {}: {}", file, reason);
   }

@@ -9,6 +9,7 @@
 #include "media/audio_reader.h"
 #include "media/subtitle_reader.h"
 #include "store/file_identity.h"
+#include "timeline/fail_alone.h"
 #include "timeline/tracks.h"
 
 namespace vidask::timeline {
@@ -62,7 +63,7 @@ Speech from_subtitles(const Context& context, const Video& video) {
 Speech from_subtitles_if_readable(const Context& context, const Video& video) try {
   return from_subtitles(context, video);
 } catch (const Error& error) {
-  if (error.code() == ErrorCode::cancelled) throw;
+  if (stops_batch(error)) throw;
   context.observer.warn(std::format("the subtitles of {} are not used: {}", video.path.string(), error.what()));
   return {};
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <unordered_map>
 
+#include "base/disk_error.h"
 #include "base/error.h"
 #include "eval/runs/dealing.h"
 
@@ -114,9 +115,7 @@ RunLog::RunLog(Run& run) : run_(run) {
 }
 
 void RunLog::save(const Record& record) {
-  if (!(out_ << record_line(record) << std::flush)) {
-    fail(ErrorCode::io, "cannot write {}", records_file(run_.folder).string());
-  }
+  if (!(out_ << record_line(record) << std::flush)) fail_on_file("write", records_file(run_.folder));
 }
 
 void RunLog::close() {

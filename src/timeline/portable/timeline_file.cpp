@@ -37,7 +37,7 @@ void write_timelines(const fs::path& file, const std::function<std::optional<sto
   replace_file(file, [&](std::ostream& out) {
     out << title << format << '\n';
     std::int64_t count = 0;
-    for (std::optional<store::PortableTimeline> timeline; out && (timeline = next()); ++count) {
+    for (std::optional<store::PortableTimeline> timeline; (timeline = next()); ++count) {
       const std::string bytes = encode(*timeline);
       if (bytes.size() > most_bytes_of_video) {
         fail(ErrorCode::limit, "the timeline of {} has {} bytes; the limit is {}", timeline->path, bytes.size(),
