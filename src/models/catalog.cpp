@@ -88,6 +88,8 @@ void forget_earlier_versions(const UsedModel& current) {
 
 std::optional<fs::path> find_on_hub(const ModelSource& source, const std::string& file_name, const Observer& observer) {
   net::HubFile file{source.repository, source.revision, file_name};
+  // Wrong numbers would pass every other check. Weights are asked for only to be packed or fetched.
+  file.is_rechecked = file_name.ends_with(".safetensors");
   if (const Preset* preset = source.preset) {
     if (contains(settings_files(), file_name) && !contains(preset->settings, file_name)) return std::nullopt;
     if (file_name == weights_file) file.pinned_checksum = preset->weights_sha256;

@@ -77,11 +77,13 @@ std::vector<CatalogEntry> list_models() {
   return entries;
 }
 
-CatalogEntry fetch_model(const std::string& name, const Observer& observer) {
+CatalogEntry fetch_model(const std::string& name, const Observer& observer) try {
   const Checkpoint checkpoint = open_checkpoint(name, observer);
   for (const std::string& file : settings_files()) checkpoint.find(file);
   checkpoint.weight_files();
   return describe(parse_model_name(name), checkpoint.identity());
+} catch (const Error& error) {
+  fail_with_remedy(error, name);
 }
 
 std::uint64_t remove_model(const std::string& name) {

@@ -47,6 +47,11 @@ ModelSource parse_model_name(const std::string& name) {
   return {.folder = folder.has_filename() ? folder : folder.parent_path()};
 }
 
+void fail_with_remedy(const Error& error, const std::string& name) {
+  if (error.code() != ErrorCode::bad_input || parse_model_name(name).repository.empty()) throw Error(error);
+  fail(error.code(), "{}. To download the model again, first run: vidask models remove {}", error.what(), name);
+}
+
 std::vector<std::string> shard_names(const fs::path& index) {
   std::set<std::string> names;
   JsonView::read(index, [&](JsonView root) {

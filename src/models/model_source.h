@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/presets.h"
+#include "vidask/error.h"
 
 namespace vidask::models {
 
@@ -19,6 +20,9 @@ struct ModelSource {
 };
 
 ModelSource parse_model_name(const std::string& name);
+
+// Throws `error` again. If it tells of a damaged file, and the model was downloaded, it then says how to mend that.
+[[noreturn]] void fail_with_remedy(const Error& error, const std::string& name);
 
 // The files that a model.safetensors.index.json lists, in order of name.
 std::vector<std::string> shard_names(const fs::path& index);

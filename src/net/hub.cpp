@@ -2,7 +2,9 @@
 
 #include <charconv>
 
+#include "base/disk_error.h"
 #include "base/error.h"
+#include "formats/hash.h"
 #include "formats/json.h"
 #include "net/download.h"
 #include "net/hub_cache.h"
@@ -79,6 +81,23 @@ Download described_by(const HttpReply& reply, const HubFile& file) {
   return download;
 }
 
+// The cache names a large file's blob after its SHA-256. A cache without links does not tell it.
+void recheck(const fs::path& cached, const HubFile& file, const Observer& observer) {
+  const std::string expected =
+      file.pinned_checksum.empty() ? fs::canonical(cached).filename().string() : file.pinned_checksum;
+  if (expected.size() != 64 || !is_checksum(expected)) return;
+  Digest digest(Digest::Kind::sha256);
+  std::ifstream in(cached, std::ios::binary);
+  std::string piece(1 << 20, '\0');
+  while (in.read(piece.data(), std::ssize(piece)) || in.gcount() > 0) {
+    observer.throw_if_cancelled();
+    digest.add(std::string_view(piece).substr(0, in.gcount()));
+  }
+  if (!in.eof()) fail_on_file("read", cached);
+  if (digest.finish() != expected)
+    fail(ErrorCode::bad_input, "{} has changed since it was downloaded", cached.string());
+}
+
 }  // namespace
 
 std::string resolve_revision(const std::string& repository, const std::string& revision, const Observer& observer) {
@@ -109,7 +128,10 @@ std::string resolve_revision(const std::string& repository, const std::string& r
 
 std::optional<fs::path> fetch_from_hub(const HubFile& file, const Observer& observer) {
   const HubCache cache(file.repository);
-  if (std::optional<fs::path> cached = cache.find(file.commit, file.name)) return cached;
+  if (std::optional<fs::path> cached = cache.find(file.commit, file.name)) {
+    if (file.is_rechecked) recheck(*cached, file, observer);
+    return cached;
+  }
   if (cache.is_known_absent(file.commit, file.name)) return std::nullopt;
   fail_if_offline(file.name + " of " + file.repository);
 
@@ -171,7 +193,7 @@ HubListing list_on_hub(const std::string& repository, const std::string& revisio
   }
   HubListing listing;
   try {
-    const Json info = Json::parse(body);
+    const Json info = parse_json(body, "the hub's list of the files of " + repository);
     listing.commit = info.at("sha");
     for (const Json& file : info.at("siblings")) listing.files.push_back(file.at("rfilename"));
   } catch (const Json::exception&) {

@@ -18,6 +18,7 @@ struct HubFile {
   std::string commit;
   std::string name;
   std::string pinned_checksum;  // If set, a download must have this one, whatever the server says.
+  bool is_rechecked = false;    // A copy in the cache is read through, and refused if its checksum no longer holds.
 };
 
 // The file in the cache, downloaded first if need be. Nullopt when that commit has no such file.

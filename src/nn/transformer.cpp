@@ -196,8 +196,8 @@ Transformer::Transformer(Weights& weights, const TransformerShape& shape, const 
     : shape_(shape), precision_(weights.precision()) {
   if (shape.heads % shape.key_heads != 0 || shape.head_size < 2 || shape.head_size > kernels::max_head_size ||
       (shape.rotary.base != 0 && shape.head_size % 2 != 0)) {
-    fail(ErrorCode::unsupported, "attention with {} heads of size {} over {} key heads is not supported", shape.heads,
-         shape.head_size, shape.key_heads);
+    fail(ErrorCode::unsupported, "config.json calls for {} heads of size {} over {} key heads, which is not supported",
+         shape.heads, shape.head_size, shape.key_heads);
   }
   for (int layer = 0; layer < shape.layers; ++layer) blocks_.emplace_back(weights, shape, names, layer);
   if (!names.final_norm.empty()) {

@@ -27,11 +27,48 @@ std::string packed_name(Precision precision) {
 // What another version packed, or a process that was killed while packing left. Files for the other precision stay,
 // and so do those for other instructions, since machines may share a home folder.
 bool is_stale(const fs::path& file) {
-  if (file.extension() != ".bin") return file.extension() == ".tmp";
-  const std::string name = file.filename().string();
+  if (file.extension() != ".bin" && file.extension() != ".sum") return file.extension() == ".tmp";
+  const std::string name = file.stem().string();
   return name.find("-" + kernels::instructions().library + "-") == std::string::npos ||
-         !name.ends_with(std::format("-v{}.bin", packing_version));
+         !name.ends_with(std::format("-v{}", packing_version));
 }
+
+// Beside a packed file lies its checksum, and the size and time that it had when the checksum last held. So it is read
+// through again only after something has written to it or copied it.
+class Seal {
+ public:
+  explicit Seal(const fs::path& file) : file_(file), note_(fs::path(file).replace_extension(".sum")) {}
+
+  void write() const { replace_file(note_, checksum() + stamp()); }
+
+  bool holds() const {
+    if (size_or_zero(file_) == 0 || size_or_zero(note_) == 0) return false;
+    const std::string note = read_file(note_);
+    const std::string now = stamp();
+    if (note.ends_with(now)) return true;
+    const std::string found = checksum();
+    if (!note.starts_with(found)) return false;
+    try {
+      replace_file(note_, found + now);
+    } catch (const Error&) {
+      return true;  // A read-only cache is checked at each start.
+    }
+    return true;
+  }
+
+ private:
+  std::string checksum() const {
+    const MappedFile mapped(file_);
+    return fingerprint({reinterpret_cast<const char*>(mapped.bytes().data()), mapped.bytes().size()});
+  }
+
+  std::string stamp() const {
+    return std::format(" {} {}\n", size_or_zero(file_), fs::last_write_time(file_).time_since_epoch().count());
+  }
+
+  fs::path file_;
+  fs::path note_;
+};
 
 }  // namespace
 
@@ -43,7 +80,7 @@ struct Weights::Packing {
 };
 
 WeightMemory Weights::map(const fs::path& file, Precision precision, const std::function<void(Weights&)>& read) {
-  if (!fs::exists(file)) return nullptr;
+  if (!Seal(file).holds()) return nullptr;
   auto memory = std::make_shared<const MappedFile>(file);
   memory->prefer_huge_pages();
   Weights weights(precision, nullptr, memory->bytes());
@@ -80,6 +117,7 @@ WeightMemory Weights::load(const WeightSource& source, ThreadPool& pool, const O
     Weights weights(source.precision, &packing, {});
     read(weights);
   });
+  Seal(file).write();
   // Writing left it cached in small pages, which every later start would have to map one by one.
   evict_from_cache(file);
   report(tensors.total_bytes());

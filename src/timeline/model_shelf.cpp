@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "models/model_loader.h"
+#include "models/model_source.h"
 #include "models/remote/remote_model.h"
 #include "models/stand_in_model.h"
 #include "timeline/cached_model.h"
@@ -11,7 +12,7 @@ namespace vidask::timeline {
 namespace {
 
 template <class Model>
-std::unique_ptr<Model> load(const std::string& name, const models::Runtime& runtime) {
+std::unique_ptr<Model> load(const std::string& name, const models::Runtime& runtime) try {
   if constexpr (std::is_same_v<Model, models::ChatModel>) {
     return models::load_chat_model(name, runtime);
   } else if constexpr (std::is_same_v<Model, models::FrameEncoder>) {
@@ -21,6 +22,8 @@ std::unique_ptr<Model> load(const std::string& name, const models::Runtime& runt
   } else {
     return models::load_transcriber(name, runtime);
   }
+} catch (const Error& error) {
+  models::fail_with_remedy(error, name);
 }
 
 }  // namespace

@@ -173,7 +173,7 @@ TEST_F(TinyDecoder, PackingRemovesWhatOtherVersionsPacked) {
   for (const fs::path& path : stale) replace_file(path, "x");
   load(Precision::fast);
   EXPECT_THAT(files_under(folder / "packed"),
-              testing::AllOf(testing::IsSupersetOf(kept), testing::SizeIs(kept.size() + 1)));
+              testing::AllOf(testing::IsSupersetOf(kept), testing::SizeIs(kept.size() + 2)));
 }
 
 struct Load {
