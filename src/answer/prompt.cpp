@@ -19,6 +19,21 @@ constexpr std::size_t max_template_bytes = 1 << 20;
 // In rendered text, a pair of these holds the number of the caption whose frame goes there.
 constexpr char image_mark = '\x1f';
 
+// Parsing and rendering recurse into each block, bracket and operator, with no limit of their own.
+void check_code_size(std::string_view text, const fs::path& file) {
+  constexpr int most_symbols = 4000;
+  inja::LexerConfig syntax;
+  syntax.line_statement = std::string(1, image_mark);
+  syntax.update_open_chars();
+  inja::Lexer lexer(syntax);
+  lexer.start(text);
+  for (int symbols = 0; lexer.scan().kind != inja::Token::Kind::Eof; ++symbols) {
+    if (symbols == most_symbols) {
+      fail(ErrorCode::limit, "{} has more than {} names, signs and runs of text", file.string(), most_symbols);
+    }
+  }
+}
+
 // With no line breaks, a passage cannot pass for another part of the prompt, or for an image.
 std::string one_line(std::string text) {
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
@@ -148,6 +163,7 @@ void Prompts::replace(const std::string& name, const fs::path& file) {
   std::string text = to_utf8(read_file(file, max_template_bytes), file.string());
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::erase(text, '\r');
+  check_code_size(text, file);
   texts_[name] = std::move(text);
   users_files_[name] = file.string();
 }

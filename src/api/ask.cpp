@@ -19,15 +19,16 @@ AskResult Engine::ask(const Path& source, const Question& question, const AskOpt
   const Stopwatch watch;
   const timeline::Context context = state_->context(options.timeline, observer);
   start_counting(context);
-  // The error for a wrong path must not wait for a download.
+  // The error for a wrong path or caption file must not wait for a download.
   if (std::error_code ignored; api::reads_video(options) && !fs::exists(video, ignored)) open_video(context, video);
+  const api::GivenCaptions captions = api::read_captions(context, video, options);
   const answer::Models models = answer::models_of(context);
   answerer.check_model(models.chat);
   check_name<models::TextEncoder>(context, options.timeline.models.text_encoder);
   const double loaded = watch.seconds();
 
   eval::show_examples(answerer, options.captions, context);
-  const answer::Gathered gathered = api::material_for(context, video, question, options);
+  const answer::Gathered gathered = api::material_for(context, video, question, options, captions);
   const double indexed = watch.seconds();
   Answer answer = answerer.answer_one(question, gathered.material, models, on_text);
   for (Evidence& evidence : answer.evidence) evidence.path = video;

@@ -3,7 +3,9 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <set>
+#include <system_error>
 #include <utility>
 
 #include "base/error.h"
@@ -24,6 +26,12 @@ struct Scan {
     observer.throw_if_cancelled();
     struct stat status{};
     const bool exists = ::stat(path.c_str(), &status) == 0;
+    if (!exists && (errno == ENAMETOOLONG || errno == EACCES)) {
+      // It may be a folder of videos.
+      const std::string reason = std::generic_category().message(errno);
+      inputs.push_back({path, std::format("cannot read {}: {}", path.string(), reason)});
+      return true;
+    }
     const bool is_folder = exists && S_ISDIR(status.st_mode);
     // A broken link is kept, so that it is reported. A pipe is not, since opening it would block.
     if (!named && !is_folder && (!is_wanted(path) || (exists && !S_ISREG(status.st_mode)))) return false;

@@ -4,8 +4,30 @@
 #include "base/files.h"
 
 namespace vidask {
+namespace {
+
+// The parser has no limit of its own, and copying or printing a value recurses.
+void check_nesting(std::string_view text, std::string_view source) {
+  constexpr int deepest = 64;
+  int depth = 0;
+  bool is_in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '"') is_in_string = !is_in_string;
+    if (is_in_string) {
+      if (c == '\\') ++i;
+    } else if (c == ']' || c == '}') {
+      --depth;
+    } else if ((c == '[' || c == '{') && ++depth > deepest) {
+      fail(ErrorCode::limit, "{} is nested more than {} levels deep", source, deepest);
+    }
+  }
+}
+
+}  // namespace
 
 Json parse_json(std::string_view text, std::string_view source) {
+  check_nesting(text, source);
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {

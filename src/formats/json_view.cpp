@@ -22,6 +22,10 @@ dom::document parse_file(const fs::path& path) {
   dom::document document;
   dom::parser parser;
   if (const simdjson::error_code error = parser.parse_into_document(document, text).error()) {
+    if (error == simdjson::MEMALLOC) fail(ErrorCode::limit, "there is not enough memory to read {}", path.string());
+    if (error == simdjson::DEPTH_ERROR) {
+      fail(ErrorCode::limit, "{} is nested more than {} levels deep", path.string(), parser.max_depth());
+    }
     fail(ErrorCode::bad_input, "{} is not valid JSON: {}", path.string(), simdjson::error_message(error));
   }
   return document;

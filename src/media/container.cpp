@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "media/language.h"
+#include "media/picture.h"
 #include "media/probe.h"
 
 namespace vidask::media {
@@ -54,6 +55,8 @@ Container::Container(const fs::path& path, Observer observer) : name_(path.strin
   silence_ffmpeg();
   require_regular_file(path);
   open(path);
+  // Examining the streams decodes a frame, so one that the header calls too large is refused first.
+  if (AVStream* declared = best_stream(AVMEDIA_TYPE_VIDEO, nullptr)) displayed_size(*this, *declared);
   // A failure here may concern a stream that nobody wants; one that matters shows when it is decoded.
   avformat_find_stream_info(format_.get(), nullptr);
   observer_.throw_if_cancelled();

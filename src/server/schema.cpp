@@ -9,8 +9,6 @@
 namespace vidask::server {
 namespace {
 
-constexpr int max_depth = 32;
-
 bool remove_suffix(std::string_view& text, std::string_view suffix) {
   const bool has_it = text.ends_with(suffix);
   if (has_it) text.remove_suffix(suffix.size());
@@ -32,13 +30,6 @@ bool is_of_type(const Json& value, std::string_view type) {
   if (type == "boolean") return value.is_boolean();
   if (type == "object") return value.is_object();
   return type == "any" || (value.is_string() && std::ranges::count(words_of(type), value.get<std::string>()) > 0);
-}
-
-// Copying and printing JSON recurse.
-void check_depth(const Json& value, int depth) {
-  if (!value.is_structured()) return;
-  if (depth > max_depth) fail(ErrorCode::limit, "the JSON nests more than {} deep", max_depth);
-  for (const Json& inner : value) check_depth(inner, depth + 1);
 }
 
 std::string type_of(const Option& option) {
@@ -122,11 +113,9 @@ Json read_query(const std::multimap<std::string, std::string>& parameters, const
   return object;
 }
 
-Json read_message(std::string_view text) {
-  Json message = Json::parse(text, nullptr, false);
-  if (message.is_discarded()) fail(ErrorCode::usage, "the body is not valid JSON");
-  check_depth(message, 1);
-  return message;
+Json read_message(std::string_view text) try { return parse_json(text, "the body"); } catch (const Error& error) {
+  if (error.code() == ErrorCode::limit) throw;
+  fail(ErrorCode::usage, "the body is not valid JSON");
 }
 
 Fields fields_of(const OptionTable& table) {

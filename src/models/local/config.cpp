@@ -3,11 +3,15 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "formats/json.h"
 
 namespace vidask::models {
 
-Config::Config(const fs::path& file) : file_(file), values_(std::make_shared<const Json>(read_json(file))) {}
+Config::Config(const fs::path& file) : file_(file) {
+  constexpr std::size_t max_bytes = std::size_t{16} << 20;
+  values_ = std::make_shared<const Json>(parse_json(read_file(file, max_bytes), file.string()));
+}
 
 bool Config::has(const std::string& key) const { return values_->contains(key) && !values_->at(key).is_null(); }
 

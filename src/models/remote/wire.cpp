@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <charconv>
 
+#include "vidask/error.h"
+
 namespace vidask::models::remote {
 
-Json parse_or_null(std::string_view text) {
-  Json value = Json::parse(text, nullptr, false);
-  if (value.is_discarded()) value = nullptr;
-  return value;
+Json parse_or_null(std::string_view text) try { return parse_json(text, "the reply"); } catch (const Error&) {
+  return nullptr;
 }
 
 const Json& at(const Json& value, std::string_view path) {
