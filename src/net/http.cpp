@@ -56,6 +56,10 @@ class Exchange {
     set(CURLOPT_CONNECTTIMEOUT, long{std::min(request.stall_timeout, max_connect_time).count()});
     set(CURLOPT_LOW_SPEED_LIMIT, 1L);
     set(CURLOPT_LOW_SPEED_TIME, long{request.stall_timeout.count()});
+    // A connection that died while the machine slept is found by these probes, long before a reply's timeout.
+    set(CURLOPT_TCP_KEEPALIVE, 1L);
+    set(CURLOPT_TCP_KEEPIDLE, 15L);
+    set(CURLOPT_TCP_KEEPINTVL, 10L);
     set(CURLOPT_BUFFERSIZE, 1L << 19);
     set(CURLOPT_WRITEFUNCTION, &Exchange::on_body);
     set(CURLOPT_WRITEDATA, this);
