@@ -138,7 +138,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         times = asyncio.run(measure(arguments, arguments.store or scratch))
     print("| Request | Count | Median, ms | p99, ms |\n|---|---|---|---|")
-    for kind, values in [*sorted(times.items()), ("all", [value for values in times.values() for value in values])]:
+    for kind, values in [*sorted(times.items()), ("all", list(itertools.chain(*times.values())))]:
         values.sort()
         p99 = values[len(values) * 99 // 100]
         print(f"| {kind} | {len(values)} | {values[len(values) // 2]:.1f} | {p99:.1f} |")
