@@ -2,7 +2,7 @@
 
     python3 bench/server_load.py build/release/bin/vidask FOLDER LONG_VIDEO [--store STORE] [--pause SECONDS]
 
-FOLDER's videos are indexed first, unless STORE holds them. The server is then started afresh, so nothing is cached. A
+FOLDER's videos are indexed first, unless STORE holds them. The server is then started afresh, with nothing in memory. A
 copy of LONG_VIDEO is uploaded, and the clients read until it is indexed or a minute has passed.
 """
 
@@ -72,7 +72,7 @@ async def wait_for_job(owner: Connection, job: str, seconds: float) -> None:
 def visit(video: Any, chance: random.Random) -> list[tuple[str, str, str]]:
     """What the pages ask for when someone searches and opens a video: each request's kind, path and header."""
     base = f"/api/videos/{video['id']}"
-    frames = [video["duration"] * (i + 0.5) / 9 for i in range(8)]
+    frames = [(shot["start"] + shot["end"]) / 2 for shot in video["timeline"]["shots"][:10]]
     return [
         ("library", "/api/videos", ""),
         ("search", f"/api/search?q={quote(' '.join(chance.sample(WORDS, 3)))}", ""),
@@ -81,7 +81,7 @@ def visit(video: Any, chance: random.Random) -> list[tuple[str, str, str]]:
         ("video", f"{base}/media", ""),
         ("timeline", f"{base}/timeline", ""),
         ("still", f"{base}/still", ""),
-        *[("still", f"{base}/still?size=200&at={at}", "") for at in frames if video["has_picture"]],
+        *[("still", f"{base}/still?size=200&at={at}", "") for at in frames],
         *[("range", f"{base}/file", f"Range: bytes={chance.randrange(10_000)}-270000\r\n") for _ in range(4)],
         *[("jobs", "/api/jobs", "")] * 4,
     ]
@@ -108,6 +108,8 @@ async def measure(arguments: argparse.Namespace, store: str) -> dict[str, list[f
         ids = [video["id"] for video in (await owner.json("/api/videos"))["videos"] if not video["is_upload"]]
         await wait_for_job(owner, (await owner.json("/api/index", json.dumps({"videos": ids}).encode()))["id"], 1e6)
         videos = [video for video in (await owner.json("/api/videos"))["videos"] if video["id"] in ids]
+        for video in videos:
+            video["timeline"] = await owner.json(f"/api/videos/{video['id']}/timeline")
     times: dict[str, list[float]] = defaultdict(list)
     async with serving(command) as port:
         owner = await connect(port)

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "vidask/observer.h"
+#include "vidask/options.h"
 #include "vidask/types.h"
 
 // What showing a file to someone takes. None of it needs an engine, and any thread may call it.
@@ -28,6 +30,21 @@ struct StillImage {
 
 // The frame on screen at `time`, or with none a frame that stands for the video. Neither side is longer than `size`.
 StillImage still_image(const std::filesystem::path& file, std::optional<double> time, int size);
+
+// What still_image() gave, kept in the store under its cap on images. It holds nothing for a file that the store does
+// not know, or while the store cannot be written to.
+class StillCache {
+ public:
+  explicit StillCache(const EngineOptions& options);
+  ~StillCache();
+
+  std::optional<std::string> find(const std::filesystem::path& file, std::optional<double> time, int size);
+  void keep(const std::filesystem::path& file, std::optional<double> time, int size, const std::string& jpeg);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 inline constexpr double max_clip_seconds = 180;
 // The bytes of an MP4 file.

@@ -170,6 +170,7 @@ class PictureStream {
     written_ = end;
   }
 
+  double end() const { return span_.start + static_cast<double>(written_) / ticks_per_second; }
   void finish() { file_.write(stream_, *encoder_, nullptr); }
 
  private:
@@ -225,12 +226,14 @@ void write_picture_piece(const fs::path& source, const VideoInfo& video, TimeSpa
   if (!reader || !sample) fail(ErrorCode::bad_input, "{} has no picture to play", source.string());
 
   Mp4File file(target);
-  PictureStream picture(video, clip_fit(video, 720, ImageFit::Filter::bicubic), span, file);
+  PictureStream picture(video, clip_fit(video, 720, ImageFit::Filter::area), span, file);
   file.start(in_fragments);
   while (sample) {
     observer.throw_if_cancelled();
     std::optional<Sample> next = sample->frame.end() < span.end - time_tolerance ? reader->next() : std::nullopt;
-    picture.write(sample->frame, next ? sample->frame.end() : span.end);
+    // Leaving out every other frame of 50 or 60 a second helps to keep ahead of the player.
+    if (!next || sample->frame.end() - picture.end() > 1.0 / 40)
+      picture.write(sample->frame, next ? sample->frame.end() : span.end);
     sample = std::move(next);
   }
   picture.finish();

@@ -17,6 +17,7 @@ App::App(const EngineOptions& engine, ServerOptions its_options)
       project(options.project.empty() ? nullptr : std::make_unique<Project>(options.project, Project::IfAbsent::make)),
       uploads(folder / "uploads"),
       catalog(engine, options.ask.timeline, options.folders, uploads.folder()),
+      stills(engine),
       asker(engine),
       reader(engine),
       reporter(engine),

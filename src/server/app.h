@@ -21,7 +21,8 @@ struct App {
   const std::unique_ptr<Project> project;  // Null if there is none.
   Uploads uploads;
   Catalog catalog;
-  Player player;
+  StillCache stills;
+  Player player{&stills};
   ResponseCache cache{256'000'000};
   ResponseCache lists{32'000'000};  // Apart, since they go out of date all the time.
   EngineThread asker;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <memory>
+#include <ranges>
 
 #include "base/cpu_count.h"
 #include "base/error.h"
@@ -11,11 +12,19 @@ namespace vidask::server {
 namespace {
 
 constexpr int max_still_size = 4096;
+constexpr int poster_size = 640;
+// As web/pages/video/strip.js asks for them.
+constexpr int shot_size = 200;
+constexpr int shots_prepared = 16;
 
 int number_in(const std::string& text) {
   int number = -1;
   const char* end = text.data() + text.size();
   return std::from_chars(text.data(), end, number).ptr == end ? number : -1;
+}
+
+std::string key_of(const fs::path& file, const std::string& what) {
+  return std::format("{} {} {}", what, version_of(file), file.string());
 }
 
 }  // namespace
@@ -35,7 +44,7 @@ void define_media_shape(Api& api) {
                               {"piece_seconds", "number"}});
 }
 
-Player::Player() : decoders_(std::max(2, usable_cpus())) {}
+Player::Player(StillCache* stills) : stills_(stills), decoders_(std::max(2, usable_cpus())) {}
 
 Response Player::in_turn(const Request& request, const std::function<Response()>& make) {
   while (!decoders_.try_acquire_for(std::chrono::milliseconds(100))) {
@@ -45,9 +54,7 @@ Response Player::in_turn(const Request& request, const std::function<Response()>
   return make();
 }
 
-Response Player::cached(const fs::path& file, const std::string& what, const Request& request,
-                        const std::function<Response()>& make) {
-  const std::string key = std::format("{} {} {}", what, version_of(file), file.string());
+Response Player::cached(const std::string& key, const Request& request, const std::function<Response()>& make) {
   if (std::optional<Response> known = cache_.find(key)) return *std::move(known);
   return in_turn(request, [&] {
     std::optional<Response> made_meanwhile = cache_.find(key);
@@ -55,8 +62,41 @@ Response Player::cached(const fs::path& file, const std::string& what, const Req
   });
 }
 
+std::string Player::make_still(const fs::path& file, std::optional<double> time, int size) {
+  std::string jpeg = still_image(file, time, size).jpeg;
+  if (stills_ != nullptr) stills_->keep(file, time, size, jpeg);
+  return jpeg;
+}
+
+void Player::prepare(const fs::path& file, const std::vector<TimeSpan>& shots, const Observer& observer) {
+  const auto prepare_one = [&](std::optional<double> time, int size) {
+    observer.throw_if_cancelled();
+    try {
+      if (stills_ != nullptr && !stills_->find(file, time, size)) make_still(file, time, size);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::bad_input) observer.warn(error.what());  // Indexing has told of any damage.
+    }
+  };
+  if (!shots.empty()) prepare_one(std::nullopt, poster_size);
+  for (const TimeSpan& shot : shots | std::views::take(shots_prepared))
+    prepare_one((shot.start + shot.end) / 2, shot_size);
+}
+
+Response Player::still(const fs::path& file, const Request& request) {
+  const int size = request.input.value("size", poster_size);
+  if (size < 16 || size > max_still_size) fail(ErrorCode::usage, "'size' is from 16 to {}", max_still_size);
+  const auto time = request.input.contains("at") ? std::optional(request.input.at("at").get<double>()) : std::nullopt;
+  if (time && *time < 0) fail(ErrorCode::usage, "'at' is before the start");
+
+  const std::string key = key_of(file, request.input.dump());
+  if (std::optional<Response> known = cache_.find(key)) return *std::move(known);
+  if (std::optional<std::string> stored = stills_ != nullptr ? stills_->find(file, time, size) : std::nullopt)
+    return cache_.add(key, {*std::move(stored), "image/jpeg"});
+  return cached(key, request, [&] { return Response{make_still(file, time, size), "image/jpeg"}; });
+}
+
 Response Player::describe(const fs::path& file) {
-  const std::string key = version_of(file) + file.string();
+  const std::string key = key_of(file, "media");
   if (std::optional<Response> known = cache_.find(key)) return *std::move(known);
   const Playable media = playable(file);
   return cache_.add(key, json_response({{"duration", media.duration},
@@ -71,7 +111,7 @@ Response Player::piece(const fs::path& file, const Request& request) {
   const std::string& track = request.parts.at("track");
   if (track != "picture" && track != "sound") fail(ErrorCode::not_found, "a track is 'picture' or 'sound'");
   const int number = number_in(request.parts.at("number"));
-  return cached(file, std::format("{} {}", track, number), request, [&] {
+  return cached(key_of(file, std::format("{} {}", track, number)), request, [&] {
     Piece made = piece_of(file, track == "sound" ? Piece::Track::sound : Piece::Track::picture, number);
     return Response{.body = std::move(made.bytes),
                     .type = "video/mp4",
@@ -105,21 +145,13 @@ void Player::add_routes(Api& api, const std::string& prefix, const Locate& locat
            "video/mp4",
            [this, locate](const Request& request) { return piece(locate(request), request); }});
 
-  const auto still = [this, locate](const Request& request) {
-    const fs::path file = locate(request);
-    const int size = request.input.value("size", 480);
-    if (size < 16 || size > max_still_size) fail(ErrorCode::usage, "'size' is from 16 to {}", max_still_size);
-    const auto time = request.input.contains("at") ? std::optional(request.input.at("at").get<double>()) : std::nullopt;
-    return cached(file, request.input.dump(), request,
-                  [&] { return Response{still_image(file, time, size).jpeg, "image/jpeg"}; });
-  };
   api.add({"GET",
            prefix + "/still",
            "A frame",
            {{"at", "number?", "Without it, a frame that stands for the video"},
-            {"size", "integer?", "The most pixels on a side (default: 480)"}},
+            {"size", "integer?", std::format("The most pixels on a side (default: {})", poster_size)}},
            "image/jpeg",
-           still});
+           [this, locate](const Request& request) { return still(locate(request), request); }});
 
   const auto clip = [this, locate](const Request& request) {
     const fs::path file = locate(request);

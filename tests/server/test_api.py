@@ -10,7 +10,7 @@ import openai
 import pytest
 from openapi_spec_validator import validate
 from support.program import json_of
-from support.serving import wait_for
+from support.serving import Server, wait_for
 from support.videos import make_scenes
 
 COLOUR = "What colour is the rectangle?"
@@ -45,6 +45,21 @@ def test_indexing_gives_pacing_complexity_and_a_timeline(server, ids, indexed, f
     assert sum(timeline["curve"]) / 6 == pytest.approx(video["complexity"], abs=0.001)
     assert "walrus" in timeline["speech"][0]["text"]
     server.get(f"/api/videos/{ids['tape']}/timeline", 409)
+
+
+def test_the_frames_that_pages_open_with_are_stored_with_the_video(tmp_path, footage):
+    def image_bytes():
+        return json_of("list", "--store", tmp_path)["videos"][0]["image_bytes"]
+
+    with Server("serve", footage / "scenes.mp4", "--store", tmp_path, "--no-screen-text") as own:
+        [video] = own.get("/api/videos")["videos"]
+        own.finish(own.post("/api/index", videos=[video["id"]]))
+        prepared = image_bytes()
+        for query in ("", "at=3&size=200"):
+            own.http.get(f"/api/videos/{video['id']}/still?{query}").raise_for_status()
+        assert image_bytes() == prepared
+        new = own.http.get(f"/api/videos/{video['id']}/still?at=3.1").content
+        assert image_bytes() == prepared + len(new)
 
 
 def test_a_broken_file_fails_alone(server, ids, indexed):

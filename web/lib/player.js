@@ -4,7 +4,7 @@ import { piecesAt, playPieces } from "./pieces.js";
 import { failure } from "./states.js";
 
 // A frame of the video at an address such as "api/videos/ID". With no time, one that stands for it.
-export function still(base, at, size = 320) {
+export function still(base, at, size) {
   const hide = (event) => event.target.classList.add("absent");
   return h("img", {
     class: "still",
@@ -18,7 +18,7 @@ export function still(base, at, size = 320) {
 // A player for the video at such an address, whatever its codecs. `keys` is for onKeys().
 export async function createPlayer(base, signal) {
   const media = await get(`${base}/media`, {}, signal);
-  const poster = media.width > 0 && address(`${base}/still`, { size: 1280 });
+  const poster = media.width > 0 && `${base}/still`;
   const video = h("video", { controls: true, playsinline: true, preload: "metadata", poster });
   const problem = h("div");
   const shape = media.width > 0 ? `${media.width} / ${media.height}` : "6 / 1";

@@ -47,7 +47,7 @@ function card(video) {
     h(
       "div",
       { class: "poster" },
-      video.has_picture ? still(`api/videos/${video.id}`, undefined, 480) : video.state === "failed" ? "⚠" : "♪",
+      video.has_picture ? still(`api/videos/${video.id}`) : video.state === "failed" ? "⚠" : "♪",
       video.duration > 0 && h("span", { class: "length" }, clock(video.duration)),
     ),
     h(

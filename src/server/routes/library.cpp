@@ -88,6 +88,7 @@ Json index_videos(App& app, const Jobs::Run& run) {
     const Overview overview = run.engine.overview(video->path, app.options.ask.timeline, run.observer);
     if (overview.outcome.status != Status::ok) run.observer.warn(overview.outcome.problem);
     failed += overview.outcome.status == Status::failed ? 1 : 0;
+    app.player.prepare(video->path, overview.shots, run.observer);
     app.catalog.record(*video, overview);
   }
   return {{"indexed", ids.size() - failed}, {"failed", failed}};
