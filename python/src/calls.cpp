@@ -139,6 +139,10 @@ Output remove(const Context& call, const NoOptions&, const Paths& paths) {
 }  // namespace
 
 void add_calls(nb::module_& module) {
+  // No call's own, but a base for the types of several.
+  Settings defaults;
+  describe(module, "timeline", index_options(defaults));
+
   add_call(module, "shots", no_options, shots);
   add_call(module, "stored", no_options, stored);
   add_call(module, "remove", no_options, remove);

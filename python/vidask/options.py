@@ -208,165 +208,99 @@ class CaptionsOptions(CallOptions, total=False):
     """Count the requests and tokens that this would take, and run no chat model. Default: False."""
 
 
-class IndexOptions(CaptionsOptions, TranscribeOptions, total=False):
+class TimelineOptions(TranscribeOptions, total=False):
+    model: AnyModel | None
+    """Writes captions and answers: a preset, hf:OWNER/REPO[@REVISION], a folder, or openai:, ollama:, anthropic: or
+    gemini: and NAME[@URL]. Default: smolvlm2-500m."""
+    captioner: AnyModel | None
+    """The model that writes captions. Default: smolvlm2-500m."""
+    frame_encoder: str | None
+    """The DINOv2 or CLIP model that measures change. Default: dinov2-small."""
+    sampling: Literal["adaptive", "dense"] | None
+    """Caption where the picture changes, or every clip. Default: adaptive."""
+    budget: int | None
+    """The most captions for one video (default: no limit)."""
+    max_gap: float | str | None
+    """Adaptive: the longest time between captions. Default: 60."""
+    clip_length: float | str | None
+    """Dense: the length of a clip. Default: 1."""
+    stride: float | str | None
+    """Dense: from one clip's start to the next (default: the clip length)."""
+    clip_frames: int | None
+    """Dense: the frames that a caption sees. Default: 1."""
+    caption_prompt: str | None
+    """What the captioner is asked, in place of the built-in prompt."""
+    caption_tokens: int | None
+    """The most tokens in a caption. Default: 32."""
+    caption_samples: int | None
+    """Sample this many captions for each moment, and keep the surest. Default: 1."""
+    caption_top_p: float | None
+    """With several samples: the share of probability that they draw from. Default: 0.95."""
+    caption_temperature: float | None
+    """With several samples: their temperature. Default: 0.7."""
+    caption_seed: int | None
+    """With several samples: their seed. Default: 0."""
+    base_url: str | None
+    """The server of the models named PROVIDER:NAME."""
+    concurrency: int | None
+    """Remote: the most requests at once to one model. Default: 8."""
+    timeout: float | str | None
+    """Remote: the longest that one attempt may take. Default: 600."""
+    retries: int | None
+    """Remote: how often a passing fault is tried again. Default: 5."""
+    context: int | None
+    """Remote: the tokens that the model holds (default: as its server tells)."""
+    max_images: int | None
+    """Remote: the most pictures in one request (default: the provider's limit)."""
+    image_size: int | None
+    """Remote: the longer side of a picture, in pixels. Default: 768."""
+    image_tokens: int | None
+    """Remote: the tokens to count for a picture (default: by its size)."""
+    vision: Literal["auto", "on", "off"] | None
+    """Remote: whether the model sees. Default: auto."""
+    model_size: Literal["auto", "small", "large"] | None
+    """Remote: a small model is not asked to cite or to summarise. Default: auto."""
+    reasoning: Literal["auto", "off", "low", "medium", "high"] | None
+    """Remote: how much the model thinks before it replies. Default: auto."""
+    check_usage: bool | None
+    """Remote: take too few counted prompt tokens as a prompt that was cut. Default: True."""
+    reply_cache: bool | None
+    """Reuse the answering model's reply to an equal request. Default: True."""
     screen_text: bool | None
     """Read the words that are shown in the picture. Default: True."""
     text_encoder: str | None
     """The model that matches questions to text. Default: minilm."""
+
+
+class IndexOptions(TimelineOptions, CaptionsOptions, total=False):
     shard: str | None
     """I/N: take only share I of N of the videos, for a job array; 0/N is N/N."""
 
 
-class SearchOptions(TranscribeOptions, total=False):
+class SearchOptions(TimelineOptions, total=False):
     limit: int | None
     """The most results. Default: 10."""
-    model: AnyModel | None
-    """Writes captions and answers: a preset, hf:OWNER/REPO[@REVISION], a folder, or openai:, ollama:, anthropic: or
-    gemini: and NAME[@URL]. Default: smolvlm2-500m."""
-    captioner: AnyModel | None
-    """The model that writes captions. Default: smolvlm2-500m."""
-    frame_encoder: str | None
-    """The DINOv2 or CLIP model that measures change. Default: dinov2-small."""
-    sampling: Literal["adaptive", "dense"] | None
-    """Caption where the picture changes, or every clip. Default: adaptive."""
-    budget: int | None
-    """The most captions for one video (default: no limit)."""
-    max_gap: float | str | None
-    """Adaptive: the longest time between captions. Default: 60."""
-    clip_length: float | str | None
-    """Dense: the length of a clip. Default: 1."""
-    stride: float | str | None
-    """Dense: from one clip's start to the next (default: the clip length)."""
-    clip_frames: int | None
-    """Dense: the frames that a caption sees. Default: 1."""
-    caption_prompt: str | None
-    """What the captioner is asked, in place of the built-in prompt."""
-    caption_tokens: int | None
-    """The most tokens in a caption. Default: 32."""
-    caption_samples: int | None
-    """Sample this many captions for each moment, and keep the surest. Default: 1."""
-    caption_top_p: float | None
-    """With several samples: the share of probability that they draw from. Default: 0.95."""
-    caption_temperature: float | None
-    """With several samples: their temperature. Default: 0.7."""
-    caption_seed: int | None
-    """With several samples: their seed. Default: 0."""
-    base_url: str | None
-    """The server of the models named PROVIDER:NAME."""
-    concurrency: int | None
-    """Remote: the most requests at once to one model. Default: 8."""
-    timeout: float | str | None
-    """Remote: the longest that one attempt may take. Default: 600."""
-    retries: int | None
-    """Remote: how often a passing fault is tried again. Default: 5."""
-    context: int | None
-    """Remote: the tokens that the model holds (default: as its server tells)."""
-    max_images: int | None
-    """Remote: the most pictures in one request (default: the provider's limit)."""
-    image_size: int | None
-    """Remote: the longer side of a picture, in pixels. Default: 768."""
-    image_tokens: int | None
-    """Remote: the tokens to count for a picture (default: by its size)."""
-    vision: Literal["auto", "on", "off"] | None
-    """Remote: whether the model sees. Default: auto."""
-    model_size: Literal["auto", "small", "large"] | None
-    """Remote: a small model is not asked to cite or to summarise. Default: auto."""
-    reasoning: Literal["auto", "off", "low", "medium", "high"] | None
-    """Remote: how much the model thinks before it replies. Default: auto."""
-    check_usage: bool | None
-    """Remote: take too few counted prompt tokens as a prompt that was cut. Default: True."""
-    reply_cache: bool | None
-    """Reuse the answering model's reply to an equal request. Default: True."""
-    screen_text: bool | None
-    """Read the words that are shown in the picture. Default: True."""
-    text_encoder: str | None
-    """The model that matches questions to text. Default: minilm."""
     clips: StrPath | None
     """A folder to save the moments in, as video files."""
 
 
-class SummarizeOptions(TranscribeOptions, total=False):
+class SummarizeOptions(TimelineOptions, total=False):
     chapters: int | None
     """The chapters to aim for (default: by the video's length)."""
     words: int | None
     """The words to ask for in the summary. Default: 80."""
-    model: AnyModel | None
-    """Writes captions and answers: a preset, hf:OWNER/REPO[@REVISION], a folder, or openai:, ollama:, anthropic: or
-    gemini: and NAME[@URL]. Default: smolvlm2-500m."""
-    captioner: AnyModel | None
-    """The model that writes captions. Default: smolvlm2-500m."""
-    frame_encoder: str | None
-    """The DINOv2 or CLIP model that measures change. Default: dinov2-small."""
-    sampling: Literal["adaptive", "dense"] | None
-    """Caption where the picture changes, or every clip. Default: adaptive."""
-    budget: int | None
-    """The most captions for one video (default: no limit)."""
-    max_gap: float | str | None
-    """Adaptive: the longest time between captions. Default: 60."""
-    clip_length: float | str | None
-    """Dense: the length of a clip. Default: 1."""
-    stride: float | str | None
-    """Dense: from one clip's start to the next (default: the clip length)."""
-    clip_frames: int | None
-    """Dense: the frames that a caption sees. Default: 1."""
-    caption_prompt: str | None
-    """What the captioner is asked, in place of the built-in prompt."""
-    caption_tokens: int | None
-    """The most tokens in a caption. Default: 32."""
-    caption_samples: int | None
-    """Sample this many captions for each moment, and keep the surest. Default: 1."""
-    caption_top_p: float | None
-    """With several samples: the share of probability that they draw from. Default: 0.95."""
-    caption_temperature: float | None
-    """With several samples: their temperature. Default: 0.7."""
-    caption_seed: int | None
-    """With several samples: their seed. Default: 0."""
-    base_url: str | None
-    """The server of the models named PROVIDER:NAME."""
-    concurrency: int | None
-    """Remote: the most requests at once to one model. Default: 8."""
-    timeout: float | str | None
-    """Remote: the longest that one attempt may take. Default: 600."""
-    retries: int | None
-    """Remote: how often a passing fault is tried again. Default: 5."""
-    context: int | None
-    """Remote: the tokens that the model holds (default: as its server tells)."""
-    max_images: int | None
-    """Remote: the most pictures in one request (default: the provider's limit)."""
-    image_size: int | None
-    """Remote: the longer side of a picture, in pixels. Default: 768."""
-    image_tokens: int | None
-    """Remote: the tokens to count for a picture (default: by its size)."""
-    vision: Literal["auto", "on", "off"] | None
-    """Remote: whether the model sees. Default: auto."""
-    model_size: Literal["auto", "small", "large"] | None
-    """Remote: a small model is not asked to cite or to summarise. Default: auto."""
-    reasoning: Literal["auto", "off", "low", "medium", "high"] | None
-    """Remote: how much the model thinks before it replies. Default: auto."""
-    check_usage: bool | None
-    """Remote: take too few counted prompt tokens as a prompt that was cut. Default: True."""
-    reply_cache: bool | None
-    """Reuse the answering model's reply to an equal request. Default: True."""
-    screen_text: bool | None
-    """Read the words that are shown in the picture. Default: True."""
-    text_encoder: str | None
-    """The model that matches questions to text. Default: minilm."""
     llm: AnyModel | None
     """The model that answers. Default: smolvlm2-500m."""
 
 
-class TableOptions(CaptionsOptions, TranscribeOptions, total=False):
+class TableOptions(TimelineOptions, CaptionsOptions, total=False):
     frames: int | None
     """The most frames to show for each question. Default: 16."""
-    screen_text: bool | None
-    """Read the words that are shown in the picture. Default: True."""
-    text_encoder: str | None
-    """The model that matches questions to text. Default: minilm."""
     llm: AnyModel | None
     """The model that answers. Default: smolvlm2-500m."""
 
 
-class AskOptions(CaptionsOptions, TranscribeOptions, total=False):
+class AskOptions(TimelineOptions, CaptionsOptions, total=False):
     preset: Literal["none", "llovi-egoschema", "llovi-next"] | None
     """LLoVi's settings for a benchmark; other options override them. Default: none."""
     strategy: Literal["auto", "frames", "standard", "summary", "cot", "plan-and-solve", "self-consistency", "blind", "video"] | None
@@ -414,10 +348,6 @@ class AskOptions(CaptionsOptions, TranscribeOptions, total=False):
     """The most tokens in a chain of thought. Default: 512."""
     prompt: StrPath | None
     """A template to ask with, or a folder of templates named as the built-in ones."""
-    screen_text: bool | None
-    """Read the words that are shown in the picture. Default: True."""
-    text_encoder: str | None
-    """The model that matches questions to text. Default: minilm."""
     llm: AnyModel | None
     """The model that answers. Default: smolvlm2-500m."""
     full_index: bool | None
