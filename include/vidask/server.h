@@ -15,6 +15,8 @@ struct Address {
   int port = 8377;  // 0 takes any that is free.
 };
 
+inline constexpr int default_study_port = 8378;
+
 OptionTable address_options(Address& address);
 
 struct ServerOptions {
@@ -25,6 +27,7 @@ struct ServerOptions {
   std::vector<std::filesystem::path> runs;     // Folders to look for runs in.
   std::filesystem::path project;               // A benchmark to build, which is made if it is absent. Empty for none.
   std::vector<std::string> download_hosts;  // The sites, with their subdomains, that clients may collect videos from.
+  Address studies = {.port = default_study_port};  // Where participants reach the project's studies.
   int max_upload_mb = 20'000;
   AskOptions ask;  // Its models and timeline settings are fixed; a request may change the rest.
 };

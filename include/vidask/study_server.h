@@ -8,8 +8,6 @@
 
 namespace vidask {
 
-inline constexpr int default_study_port = 8378;
-
 // What a study's participants reach: their page and its routes, and nothing of the web app. Each needs a participant's
 // key, on any address.
 class StudyServer {

@@ -10,7 +10,11 @@ OptionTable address_options(Address& address) {
 
 OptionTable server_options(ServerOptions& options) {
   return address_options(options.address) +
-         OptionTable{api::integer("max-upload-mb", "The largest upload, in MB", options.max_upload_mb, {0, 1e7})} +
+         OptionTable{api::integer("max-upload-mb", "The largest upload, in MB", options.max_upload_mb, {0, 1e7}),
+                     api::text("study-host", "The address at which participants reach a project's studies",
+                               options.studies.host),
+                     api::integer("study-port", "Their port, unless a study is opened on another", options.studies.port,
+                                  {0, 65535})} +
          ask_options(options.ask);
 }
 

@@ -21,6 +21,7 @@ App::App(const EngineOptions& engine, ServerOptions its_options)
       asker(engine),
       reader(engine),
       reporter(engine),
+      studies(options.studies, folder / "open-studies.json"),
       jobs(engine, folder / "jobs") {}
 
 std::string version_of_library(App& app) { return std::format("{}.{}", app.catalog.version(), app.jobs.version()); }

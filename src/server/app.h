@@ -3,6 +3,7 @@
 #include "server/catalog.h"
 #include "server/engine_thread.h"
 #include "server/jobs.h"
+#include "server/open_studies.h"
 #include "server/player.h"
 #include "server/uploads.h"
 #include "vidask/project.h"
@@ -28,6 +29,7 @@ struct App {
   EngineThread asker;
   EngineThread reader;  // For what is quick: timelines and searches.
   EngineThread reporter;
+  OpenStudies studies;
   Jobs jobs;
 };
 
@@ -38,6 +40,8 @@ void add_chat_routes(Api& api, App& app);
 void add_table_routes(Api& api, App& app);
 void add_run_routes(Api& api, App& app);
 void add_curation_routes(Api& api, App& app);
+void add_publishing_routes(Api& api, App& app);
+void add_study_routes(Api& api, App& app);
 void add_job_routes(Api& api, App& app);
 
 struct Asked {
@@ -49,6 +53,10 @@ struct Asked {
 // Gives the shape Answer.
 Json answer(App& app, const Asked& asked, const std::function<bool()>& is_abandoned,
             const std::function<void(const Progress&)>& on_progress = {}, const Engine::TextSink& on_text = {});
+
+// The report that `make` gives, in the form that the request's "format" names. `name` is that of a download.
+Response report_response(App& app, const Request& request, const std::string& name,
+                         const std::function<Report(Engine&, bool is_page, const Observer&)>& make);
 
 // Changes whenever the list of videos does.
 std::string version_of_library(App& app);

@@ -4,6 +4,7 @@
 #include "server/app.h"
 #include "server/http/documents.h"
 #include "server/http/listener.h"
+#include "vidask/study.h"
 
 namespace vidask {
 namespace {
@@ -49,6 +50,8 @@ struct Server::State {
     add_table_routes(api, app);
     add_run_routes(api, app);
     add_curation_routes(api, app);
+    add_publishing_routes(api, app);
+    add_study_routes(api, app);
     add_job_routes(api, app);
     add_chat_routes(api, app);
     guard.add_routes(api);
@@ -75,7 +78,9 @@ std::string Server::link() const {
 
 void Server::run(const Observer& observer) {
   state_->app.jobs.begin(observer);
+  if (state_->app.project) state_->app.studies.begin(studies_of(state_->app.project->folder()), observer);
   state_->listener.run(state_->api, state_->guard, observer);
+  state_->app.studies.end();
   state_->app.jobs.end();
 }
 

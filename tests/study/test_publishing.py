@@ -163,6 +163,14 @@ def test_an_export_replaces_nothing_and_leaves_nothing_when_it_fails(project, vi
     assert (tmp_path / "README.md").read_text() == "mine"
 
 
+def test_what_a_killed_export_left_is_thrown_away(project, tmp_path):
+    (tmp_path / ".unfinished-export/files/videos").mkdir(parents=True)
+    (tmp_path / ".unfinished-export/files/videos/spot.mp4").write_text("half")
+    run("curate", "export", project, "--out", tmp_path)
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["README.md", "questions.jsonl", "videos"]
+    assert (tmp_path / "videos/spot.mp4").stat().st_size > 1000
+
+
 def test_a_video_that_was_replaced_is_not_exported(videos, tmp_path):
     project = make_project(tmp_path / "project", shutil.copytree(videos, tmp_path / "videos"), ROWS)
     shutil.copy(videos / "food/spot.mp4", tmp_path / "videos/cars/spot.mp4")

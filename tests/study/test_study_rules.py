@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import pytest
 from support.benchmarks import blind_run, make_video, question, write_questions
@@ -178,8 +179,8 @@ def test_answers_are_final_and_in_order(start):
         ana.answer(1, 400, **bad)
     ana.answer(2, 409, text="early")
     with ThreadPoolExecutor(4) as pool:
-        send = lambda choice: ana.server.http.post("/api/answers", headers=ana.headers, json=choice)  # noqa: E731
-        statuses = [reply.status_code for reply in pool.map(send, [{"number": 1, "choice": n} for n in range(4)])]
+        send = partial(ana.server.http.post, "/api/answers", headers=ana.headers)
+        statuses = list(pool.map(lambda choice: send(json={"number": 1, "choice": choice}).status_code, range(4)))
     assert sorted(statuses) == [200, 409, 409, 409]
     assert ana.answer(1, choice=statuses.index(200))["question"]["number"] == 2
     for bad in [{"choice": 0}, {"text": " "}, {"text": "x" * 2001}]:

@@ -1,9 +1,8 @@
-import { address, get, request } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { address, get } from "../lib/api.js";
+import { h } from "../lib/dom.js";
 import { counted, dateText } from "../lib/format.js";
-import { busy, empty, failure } from "../lib/states.js";
-
-const formats = { html: "HTML", md: "Markdown", csv: "CSV", tex: "LaTeX", json: "JSON" };
+import { reportDownloads, reportFrame } from "../lib/report.js";
+import { empty } from "../lib/states.js";
 
 function scoreCell(scores) {
   const value = scores[scores.headline];
@@ -69,39 +68,13 @@ async function listPage() {
 
 function reportPage(run, signal) {
   const at = (format) => address("api/report", { run, format });
-  const download = ([format, name]) =>
-    h("a", { class: "button small", href: at(format), download: `report.${format}` }, name);
-  const waiting = h("div", {}, busy("Making the report"));
-  const body = h("div", {}, waiting);
-  const frame = h("iframe", {
-    class: "report",
-    title: "Report",
-    sandbox: "allow-scripts",
-    src: at("html"),
-    onload: () => waiting.remove(),
-  });
-  // A frame tells of no failure, so a quick form is asked for first.
-  request(at("csv"), { signal }).then(
-    () => body.append(frame),
-    (error) => fill(body, failure(error)),
-  );
   const title = h(
     "div",
     {},
     h("a", { href: "#/runs" }, "Runs"),
     h("h1", {}, `Report on ${counted(run.length, "run")}`),
   );
-  return h(
-    "div",
-    {},
-    h(
-      "div",
-      { class: "page-head" },
-      title,
-      h("div", { class: "row wrap" }, h("span", { class: "muted" }, "Download"), Object.entries(formats).map(download)),
-    ),
-    body,
-  );
+  return h("div", {}, h("div", { class: "page-head" }, title, reportDownloads(at, "report")), reportFrame(at, signal));
 }
 
 export default function runsPage({ parts: [part], query, signal }) {

@@ -18,26 +18,28 @@ namespace {
 
 using Question = QuestionSet::Question;
 
-// Files are gathered in a hidden folder inside the export's own, which also keeps a second export out of it.
+// Files are gathered in a hidden folder inside the export's own. What a killed export left there is thrown away.
 class Staging {
  public:
-  explicit Staging(fs::path out) : out_(std::move(out)) {
-    require_new_or_empty(out_);
-    is_new_ = fs::create_directories(out_);
-    if (!fs::create_directory(folder())) fail(ErrorCode::usage, "another export is being written to {}", out_.string());
+  explicit Staging(fs::path out)
+      : out_(std::move(out)), is_new_(!fs::exists(out_)), lock_(out_ / unfinished_folder / "lock", [&] {
+          fail(ErrorCode::usage, "another export is being written to {}", out_.string());
+        }) {
+    fs::remove_all(folder());
   }
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
   ~Staging() {
     std::error_code ignored;
-    fs::remove_all(folder(), ignored);
+    fs::remove_all(out_ / unfinished_folder, ignored);
     if (is_new_) fs::remove(out_, ignored);  // Only if it is empty.
   }
 
-  fs::path folder() const { return out_ / ".unfinished"; }
+  fs::path folder() const { return out_ / unfinished_folder / "files"; }
 
   // An export that was killed before its `last` file cannot be taken for a whole one.
   void finish(const fs::path& last) const {
+    require_new_or_empty(out_);  // Copying may have taken long.
     std::vector<fs::path> parts(fs::directory_iterator(folder()), {});
     std::ranges::partition(parts, [&](const fs::path& part) { return part.filename() != last; });
     for (const fs::path& part : parts) fs::rename(part, out_ / part.filename());
@@ -45,7 +47,8 @@ class Staging {
 
  private:
   fs::path out_;
-  bool is_new_ = false;
+  bool is_new_;
+  FileLock lock_;
 };
 
 // Distinct, on any file system, without their extensions, and with nothing that a reader of ids would change.

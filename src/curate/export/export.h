@@ -10,7 +10,8 @@ namespace vidask::curate {
 // Empty when no transcripts are to be made.
 using Transcribe = std::function<timeline::Speech(const fs::path&)>;
 
-// Whole or not at all. Before it is put in place, the export is read back as `eval` will read it.
+// `options.out` is new or empty. The export is whole or not at all. Before it is put in place, the export is read back
+// as `eval` will read it.
 Published export_set(QuestionSet set, const PublishOptions& options, const Transcribe& transcribe,
                      const Observer& observer);
 

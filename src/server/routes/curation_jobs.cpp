@@ -10,19 +10,6 @@ namespace {
 
 constexpr std::size_t max_told_problems = 100;
 
-// Jobs are kept in the store, and the server may have been started again on another project.
-Project& project_for(App& app, const Jobs::Run& run) {
-  Project& project = project_of(app);
-  if (run.request.at("project") != Catalog::id_of(project.folder()))
-    fail(ErrorCode::usage, "this job is for another project");
-  return project;
-}
-
-Response start(App& app, const std::string& kind, const std::string& title, const Json& input) {
-  const Json request = {{"project", Catalog::id_of(project_of(app).folder())}, {"input", input}};
-  return json_response(app.jobs.start(kind, title, request), 202);
-}
-
 Json summary_of(StepResult result) {
   const std::size_t failed = result.problems.size();
   result.problems.resize(std::min(failed, max_told_problems));
@@ -95,7 +82,7 @@ Response start_collecting(App& app, const Request& request) {
   if (collect_options_in(app, input).searches.empty() && !has_videos && input.value("urls", Json::array()).empty()) {
     fail(ErrorCode::usage, "there is nothing to collect");
   }
-  return start(app, "curate-collect", "Collecting videos", input);
+  return start_project_job(app, "curate-collect", "Collecting videos", input);
 }
 
 // A request may set only the `offered` options. Above all, the models are the server's.
@@ -116,11 +103,23 @@ void add_step(Api& api, App& app, const std::string& name, const char* title, Op
   api.add({"POST", "/api/project/" + name, "Start " + lower_case(title), fields_of(shown), "Job",
            [&app, options_in, name, title](const Request& request) {
              options_in(request.input);
-             return start(app, "curate-" + name, title, request.input);
+             return start_project_job(app, "curate-" + name, title, request.input);
            }});
 }
 
 }  // namespace
+
+Project& project_for(App& app, const Jobs::Run& run) {
+  Project& project = project_of(app);
+  if (run.request.at("project") != Catalog::id_of(project.folder()))
+    fail(ErrorCode::usage, "this job is for another project");
+  return project;
+}
+
+Response start_project_job(App& app, const std::string& kind, const std::string& title, const Json& input) {
+  const Json request = {{"project", Catalog::id_of(project_of(app).folder())}, {"input", input}};
+  return json_response(app.jobs.start(kind, title, request), 202);
+}
 
 void add_curation_job_routes(Api& api, App& app) {
   app.jobs.define("curate-collect", std::bind_front(collect, std::ref(app)));

@@ -14,10 +14,12 @@ struct FoundRun {
 // By id.
 std::map<std::string, FoundRun> find_runs(const App& app) {
   std::map<std::string, FoundRun> runs;
-  for (const fs::path& given : app.options.runs) {
+  std::vector<fs::path> roots = app.options.runs;
+  if (app.project) roots.push_back(app.project->folder());
+  for (const fs::path& given : roots) {
     const fs::path root = fs::weakly_canonical(given);
     for (const fs::path& run : find_runs_under(root)) {
-      const bool shows_root = app.options.runs.size() > 1 || run == root;
+      const bool shows_root = roots.size() > 1 || run == root;
       runs.try_emplace(Catalog::id_of(run), run, run.lexically_relative(shows_root ? root.parent_path() : root));
     }
   }
@@ -52,17 +54,24 @@ Response report(App& app, const Request& request) {
     if (!runs.contains(id)) fail(ErrorCode::not_found, "there is no run with the id '{}'", id);
     folders.push_back(runs.at(id).folder);
   }
-  const ReportFile file("report." + request.input.value("format", "json"));
+  return report_response(app, request, "report", [&](Engine& engine, bool is_page, const Observer& observer) {
+    return engine.report(folders, {.with_failures = is_page}, observer);
+  });
+}
+
+}  // namespace
+
+Response report_response(App& app, const Request& request, const std::string& name,
+                         const std::function<Report(Engine&, bool, const Observer&)>& make) {
+  const ReportFile file(name + '.' + request.input.value("format", "json"));
   std::string text;
   const auto write = [&](Engine& engine, const Observer& observer) {
-    text = file.text_of(engine.report(folders, {.with_failures = file.is_page()}, observer));
+    text = file.text_of(make(engine, file.is_page(), observer));
   };
   app.reporter.run(write, request.is_abandoned);
   if (file.is_page()) return sandboxed_page(std::move(text));
   return download({std::move(text), media_type_of(file.path())}, file.path());
 }
-
-}  // namespace
 
 void add_run_routes(Api& api, App& app) {
   api.shapes.define("Run", {{"id", "string"},
@@ -75,7 +84,7 @@ void add_run_routes(Api& api, App& app) {
                             {"scores", "object?", "As 'vidask score --json' gives them"}});
   api.shapes.define("Runs", {{"runs", "Run[]"}});
   api.begin("Runs");
-  api.add({"GET", "/api/runs", "The runs in the folders given with --runs", {}, "Runs", [&](const Request&) {
+  api.add({"GET", "/api/runs", "The runs in the folders of --runs and --project", {}, "Runs", [&](const Request&) {
              return list_runs(app);
            }});
   api.add({"GET",

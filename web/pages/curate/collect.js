@@ -3,9 +3,7 @@ import { fill, h } from "../../lib/dom.js";
 import { clock, counted } from "../../lib/format.js";
 import { videoChooser } from "../../lib/video-chooser.js";
 import { stepRunner } from "./runner.js";
-
-const card = (title, ...content) => h("section", { class: "card stack" }, h("h2", {}, title), content);
-const field = (label, control) => h("label", { class: "field" }, label, control);
+import { card, field } from "./views.js";
 
 function fromLibrary(videos, runner) {
   if (videos.length === 0) {

@@ -20,13 +20,13 @@ function outcome({ done, unchanged, flagged, failed, problems }, verb, noun) {
 }
 
 // Runs one of the project's steps as a job, and shows it in `element`, as it does one that was running already.
-// start(input) is a handler for a button or a form, and `input` gives the request's body.
-export function stepRunner({ name, verb, noun, onEnd, signal }) {
+// start(input) is a handler for a button or a form, and `input` gives the request's body. `tell` shows its result.
+export function stepRunner({ name, verb, noun, tell = outcome, onEnd, signal }) {
   const element = h("div", { class: "runner" });
   async function follow(job) {
     const ended = await followJob(job, element, signal);
     await onEnd();
-    if (ended.state === "done") fill(element, outcome(ended.result, verb, noun));
+    if (ended.state === "done") fill(element, tell(ended.result, verb, noun));
     if (ended.state === "failed") fill(element, failure(new Error(ended.error)));
   }
   const resume = ({ jobs }) => {

@@ -5,4 +5,6 @@ export const steps = [
   { name: "annotate", title: "Annotate", needsName: true },
   { name: "options", title: "Options", waiting: (project) => project.items.needs_options },
   { name: "review", title: "Review", needsName: true, waiting: (project) => project.items.needs_review },
+  { name: "export", title: "Export" },
+  { name: "study", title: "Study" },
 ];

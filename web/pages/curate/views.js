@@ -2,7 +2,7 @@ import { get } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { clock, dateText, spanText } from "../../lib/format.js";
 import { still } from "../../lib/player.js";
-import { busy, failure } from "../../lib/states.js";
+import { busy, empty, failure } from "../../lib/states.js";
 
 export const types = { finding: "Finding", summary: "Summary", reasoning: "Reasoning" };
 export const letters = ["A", "B", "C", "D"];
@@ -128,5 +128,17 @@ export function historyView(item) {
     { class: "note", ontoggle: (event) => event.target.open && load() },
     h("summary", {}, "History"),
     content,
+  );
+}
+
+export const card = (title, ...content) => h("section", { class: "card stack" }, h("h2", {}, title), content);
+export const field = (label, control) => h("label", { class: "field" }, label, control);
+
+export function nothingAccepted(what) {
+  const review = h("a", { href: "#/curate/review" }, "Review the questions");
+  return empty(
+    "No accepted questions yet",
+    h("p", {}, `${what} are made from those that a person has accepted.`),
+    review,
   );
 }
