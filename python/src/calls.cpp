@@ -2,7 +2,7 @@
 #include "vidask/arrays.h"
 #include "vidask/caption_files.h"
 #include "vidask/report.h"
-#include "vidask/shard.h"
+#include "vidask/sharing.h"
 #include "vidask/summary.h"
 #include "vidask/table.h"
 
@@ -109,7 +109,11 @@ Output complexity(const Context& call, const With<ComplexityOptions, Shard>& opt
   return output_of(call.engine.complexity(paths, options.own, call.observer, options.more));
 }
 
-Output evaluate(const Context& call, const EvalOptions& options, const Path& questions) {
+Output evaluate(const Context& call, const EvalOptions& given, const Path& questions, const Texts& only_videos,
+                const bool& plans_only) {
+  EvalOptions options = given;
+  options.only_videos = only_videos;
+  options.plans_only = plans_only;
   return output_of(call.engine.evaluate(questions, options, call.observer));
 }
 
@@ -136,6 +140,40 @@ Output remove(const Context& call, const NoOptions&, const Paths& paths) {
   return output_of(call.engine.remove(paths, call.observer));
 }
 
+Output export_timelines(const Context& call, const TimelineExportOptions& options, const Paths& paths) {
+  return output_of(call.engine.export_timelines(paths, options, call.observer));
+}
+
+Output import_timelines(const Context& call, const NoOptions&, const Paths& files) {
+  return output_of(call.engine.import_timelines(files, call.observer));
+}
+
+Output merge(const Context& call, const NoOptions&, const Paths& shards, const Path& out) {
+  return output_of(merge_runs(shards, out, call.observer));
+}
+
+template <class Number>
+Output list_output(std::vector<Number> values) {
+  const std::size_t count = values.size();
+  return {{{"json", "{}"}}, {{"values", array_of(std::move(values), {count})}}};
+}
+
+// Each name ends in a null byte, since JSON cannot hold every name.
+template <auto find>
+Output inputs(const Context& call, const NoOptions&, const Paths& paths) {
+  std::vector<std::uint8_t> names;
+  for (const Path& path : find(paths, call.observer)) {
+    names.insert(names.end(), path.c_str(), path.c_str() + path.native().size() + 1);
+  }
+  return list_output(std::move(names));
+}
+
+Output durations(const Context& call, const NoOptions&, const Paths& paths) {
+  std::vector<double> seconds;
+  for (const Path& path : paths) seconds.push_back(duration_of(path, call.observer));
+  return list_output(std::move(seconds));
+}
+
 }  // namespace
 
 void add_calls(nb::module_& module) {
@@ -160,6 +198,12 @@ void add_calls(nb::module_& module) {
   add_call(module, "evaluate", eval_options, evaluate);
   add_call(module, "score", score_options, score_source);
   add_call(module, "report", report_options, report);
+  add_call(module, "export_timelines", timeline_export_options, export_timelines);
+  add_call(module, "import_timelines", no_options, import_timelines);
+  add_call(module, "merge", no_options, merge);
+  add_call(module, "inputs_of_index", no_options, inputs<inputs_of_index>);
+  add_call(module, "inputs_of_complexity", no_options, inputs<inputs_of_complexity>);
+  add_call(module, "durations", no_options, durations);
 }
 
 }  // namespace vidask::python

@@ -6,7 +6,7 @@
 
 from vidask import _native
 from vidask._runner import Progress
-from vidask.engine import Engine, frames, score
+from vidask.engine import Engine, frames, merge, score
 from vidask.engine import default as _engine
 from vidask.errors import (
     BadInputError,
@@ -30,6 +30,8 @@ close = _engine.close
 complexity = _engine.complexity
 embeddings = _engine.embeddings
 evaluate = _engine.evaluate
+export_timelines = _engine.export_timelines
+import_timelines = _engine.import_timelines
 index = _engine.index
 remove = _engine.remove
 report = _engine.report
@@ -65,8 +67,11 @@ __all__ = [
     "complexity",
     "embeddings",
     "evaluate",
+    "export_timelines",
     "frames",
+    "import_timelines",
     "index",
+    "merge",
     "remove",
     "report",
     "score",

@@ -17,7 +17,9 @@ from vidask.results import (
     AskResult,
     ComplexityResult,
     Embeddings,
+    ExportedTimelines,
     Frames,
+    ImportedTimelines,
     IndexResult,
     Outcomes,
     SearchResult,
@@ -139,7 +141,7 @@ class Engine:
 
     def evaluate(self, questions: StrPath, **settings: Unpack[keywords.EvaluateOptions]) -> EvalResult:
         """Runs a benchmark's file, folder or hf:OWNER/NAME, or resumes it. A list of values makes a sweep."""
-        return self._call("evaluate", EvalResult, settings, _path(questions))
+        return self._call("evaluate", EvalResult, settings, _path(questions), [], False)
 
     def report(self, runs: Paths, *, failures: bool = False, **settings: Unpack[keywords.ReportOptions]) -> Report:
         """Compares the runs in these folders. `failures` adds a browser of wrong answers to `to_html`."""
@@ -153,24 +155,39 @@ class Engine:
         """Forgets what is stored about these videos. Only files that vidask downloaded are deleted."""
         return self._call("remove", Outcomes, settings, _paths(paths))
 
+    def export_timelines(
+        self, paths: Paths = (), **settings: Unpack[keywords.ExportTimelinesOptions]
+    ) -> ExportedTimelines:
+        """Writes what is stored about these videos, or with no paths about all, to the file `out`."""
+        return self._call("export_timelines", ExportedTimelines, settings, _paths(paths))
+
+    def import_timelines(self, files: Paths, **settings: Unpack[keywords.CallOptions]) -> ImportedTimelines:
+        """Adds what such files hold and the store lacks."""
+        return self._call("import_timelines", ImportedTimelines, settings, _paths(files))
+
 
 # Serves `vidask.ask` and the like.
 default = Engine()
 
 
-def _call_alone(name: str, kind: type[Result], settings: Mapping[str, Any], path: StrPath) -> Result:
+def _call_alone(name: str, kind: type[Result], settings: Mapping[str, Any], *arguments: object) -> Result:
     with closing(Runner({}, uses_store=False)) as runner:
-        return runner.call(name, kind, settings, _path(path))
+        return runner.call(name, kind, settings, *arguments)
 
 
 def frames(video: StrPath, **settings: Unpack[keywords.FramesOptions]) -> Frames:
     """Frames as one array. Give one of `at`, `count` and `fps`. Needs no engine."""
-    return _call_alone("frames", Frames, settings, video)
+    return _call_alone("frames", Frames, settings, _path(video))
+
+
+def merge(shards: Paths, *, out: StrPath) -> EvalResult:
+    """Joins the runs that `evaluate` wrote with `shard` into one. Needs no engine."""
+    return _call_alone("merge", EvalResult, {}, _paths(shards), _path(out))
 
 
 def score(source: StrPath, **settings: Unpack[keywords.ScoreOptions]) -> ScoreResult:
     """Scores a run's folder, or `predictions` against questions. Needs no engine."""
-    result = _call_alone("score", ScoreResult, settings, source)
+    result = _call_alone("score", ScoreResult, settings, _path(source))
     if rows := result.bad_rows:
         warn(f"{len(rows)} rows are left out (see bad_rows), the first at {rows[0].place}: {rows[0].cause}")
     if result.unknown_predictions:

@@ -30,6 +30,15 @@ class ComplexityOptions(CallOptions, total=False):
     """I/N: take only share I of N of the videos, for a job array; 0/N is N/N."""
 
 
+class ExportTimelinesOptions(CallOptions, total=False):
+    out: StrPath | None
+    """Write the videos' timelines to this file, for 'vidask import'."""
+    images: bool | None
+    """With --out: include the cached image encodings, which are large. Default: False."""
+    by_path: bool | None
+    """With --out: go by the paths that the store has seen, and read no video. Default: False."""
+
+
 class EngineOptions(TypedDict, total=False):
     store: StrPath | None
     """The folder of stored timelines (default: vidask in your data folder)."""

@@ -244,6 +244,21 @@ class Outcomes(Record):
     videos: list[Outcome]
 
 
+class ExportedTimelines(Record):
+    videos: int
+    bytes: int
+    problems: list[Outcome]
+
+
+class ImportedTimelines(Record):
+    """In videos."""
+
+    added: int
+    extended: int
+    unchanged: int
+    problems: list[Outcome]
+
+
 class Frames(Outcome):
     images: Pixels
     """Frames x height x width x 3, in sRGB and upright."""

@@ -76,6 +76,7 @@ class Run(Scores):
     swept: dict[str, str]
     questions: int
     kept: int
+    unanswered: int
     seconds: float
     usage: Usage
 

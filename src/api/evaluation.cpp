@@ -48,6 +48,7 @@ Json json_of_run(const RunResult& run, bool is_dry_run) {
   for (const auto& [name, value] : run.swept) json["swept"][name] = value;
   json["questions"] = run.questions;
   json["kept"] = run.kept;
+  json["unanswered"] = run.unanswered;
   json["seconds"] = rounded(run.seconds);
   json["usage"] = json_of(run.usage);
   return json;
