@@ -74,6 +74,16 @@ TEST_F(Catalog, AFoldersIdentityFollowsItsFiles) {
   EXPECT_FALSE(fs::exists(models::packed_folder(identity)));
 }
 
+TEST_F(Catalog, AFolderThatWasKnownByItsStampKeepsItsStoredWork) {
+  const fs::path model = folder / "model";
+  for (const auto& [name, content] : files) replace_file(model / name, content);
+  open(model);
+  const fs::path note = files_under(cache_folder() / "identities").at(0);
+  fs::remove(note);
+  models::remember({model, note.filename()});
+  EXPECT_EQ(open(model).identity(), note.filename());
+}
+
 TEST_F(Catalog, RemovingAFolderModelTakesOnlyItsPackedWeights) {
   const fs::path model = folder / "model";
   for (const auto& [name, content] : files) replace_file(model / name, content);

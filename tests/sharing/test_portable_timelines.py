@@ -221,3 +221,15 @@ def test_random_bytes_under_a_right_checksum_crash_nothing(source, video, store)
     assert 0 < store.take(video, *mutants, status=3)["added"] < len(mutants)
     assert store("search", "walrus")["results"]
     assert store("complexity", source.video)["videos"][0]["frames"] == source.measured["frames"]
+
+
+def test_sound_but_senseless_values_crash_no_question(source, video, store):
+    for track in video["tracks"]:
+        for line in track["segments"] + track["moments"]:
+            line.update(start=-2e6, end=2e6)
+        for caption in track["captions"]:
+            caption["text"] = b"\xff\0<image>{{"
+        for vector in track["vectors"]:
+            vector["numbers"] = [1] * 5000
+    store.take(video)
+    assert "answer" in store("ask", source.video, "What is last?", "--option", "A triangle", "--option", "A circle")
