@@ -19,12 +19,12 @@ except ModuleNotFoundError as absent:
     raise ModuleNotFoundError('vidask.ray needs Ray: pip install "vidask[ray]"', name="ray") from absent
 
 from vidask import options as keywords
-from vidask._keywords import texts_of
+from vidask._keywords import texts_of, whole_text
 from vidask._own_models import ROLES
 from vidask._ray_driver import Driver, crash_text, total_usage
 from vidask._ray_pool import Pool
 from vidask._ray_worker import PartEngine, Setup
-from vidask.engine import Paths, _path, _paths
+from vidask.engine import Paths, _paths
 from vidask.errors import UsageError
 from vidask.models import AnyModel
 from vidask.options import StrPath
@@ -58,14 +58,20 @@ class Cluster:
         self._options = settings
         if not isinstance(gpus, int) or gpus < 0:
             raise UsageError(f"gpus takes a whole number from 0, not {gpus!r}")
-        if unknown := self._loaders.keys() - ROLES.keys():
+        if unknown := self._loaders.keys() - set(ROLES):
             raise UsageError(f"load takes {', '.join(ROLES)}, not {min(unknown)!r}")
 
     def index(self, paths: Paths, **settings: Unpack[keywords.IndexOptions]) -> IndexResult:
         """As Engine.index."""
         with self._driver("index", settings) as driver:
             found = driver.each_video("index", _paths(paths))
-        nothing = {"duration": 0, "captions": 0, "speech_segments": 0, "screen_texts": 0, "unseen": None}
+        nothing: dict[str, Any] = {
+            "duration": 0,
+            "captions": 0,
+            "speech_segments": 0,
+            "screen_texts": 0,
+            "unseen": None,
+        }
         nothing |= {"usage": total_usage([]), "timings": {}}
         videos = [video or _crashed(path) | nothing for path, video in found.items()]
         usage = total_usage(video["usage"] for video in videos)
@@ -75,7 +81,13 @@ class Cluster:
         """As Engine.complexity."""
         with self._driver("complexity", settings) as driver:
             found = driver.each_video("complexity", _paths(paths))
-        nothing = {"frames": 0, "window": None, "complexity_duration": None, "complexity": None, "windows": []}
+        nothing: dict[str, Any] = {
+            "frames": 0,
+            "window": None,
+            "complexity_duration": None,
+            "complexity": None,
+            "windows": [],
+        }
         videos = [measured[0] if measured else _crashed(path) | nothing for path, measured in found.items()]
         result = ComplexityResult.from_json({"videos": videos})
         tables = [measured[1].partition("\n") if measured else _crashed_rows(path) for path, measured in found.items()]
@@ -85,10 +97,10 @@ class Cluster:
 
     def evaluate(self, questions: StrPath, **settings: Unpack[keywords.EvaluateOptions]) -> EvalResult:
         """As Engine.evaluate. Answers reach `out` as they come, and the videos' timelines reach the store."""
-        if not settings.get("out"):
+        if not (out := settings.get("out")):
             raise UsageError("`out` is needed: the folder to keep the run in")
         with self._driver("evaluate", settings) as driver:
-            return driver.evaluate(_path(questions), Path(_path(settings["out"])))
+            return driver.evaluate(whole_text(questions), Path(whole_text(out)))
 
     @contextmanager
     def _driver(self, call: str, given: Mapping[str, Any]) -> Iterator[Driver]:
@@ -100,7 +112,7 @@ class Cluster:
         if both := [role for role in self._loaders if settings.get(role) is not None]:
             raise UsageError(f"`{both[0]}` is given both as a keyword and in `load`")
         # A mistyped keyword is told before any worker starts.
-        texts_of(call, {**settings, **dict.fromkeys([*self._loaders, *(ROLES.keys() & settings.keys())])})
+        texts_of(call, {**settings, **dict.fromkeys([*self._loaders, *(settings.keys() & set(ROLES))])})
         setup = Setup(os.getcwd(), self._options, settings, self._loaders)
         with PartEngine(**self._options) as engine, tempfile.TemporaryDirectory(prefix="vidask-") as scratch:
             if not ray.is_initialized():

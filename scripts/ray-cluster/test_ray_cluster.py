@@ -57,7 +57,7 @@ class Nodes:
             f"--dashboard-agent-listen-port={port + 901}",
         ]
         sizes = ["--num-cpus=1", "--num-gpus=1", "--object-store-memory=100000000", f'--resources={{"{name}": 1}}']
-        command = [Path(sys.executable).with_name("ray"), "start", "--node-ip-address=127.0.0.1", *role, *ports, *sizes]
+        command = [f"{sys.prefix}/bin/ray", "start", "--node-ip-address=127.0.0.1", *role, *ports, *sizes]
         subprocess.run(command, env=os.environ | {"NODE": name}, check=True, stdout=subprocess.DEVNULL)
         self.names.append(name)
 

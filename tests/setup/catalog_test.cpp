@@ -1,5 +1,6 @@
 #include <thread>
 
+#include "models/model_source.h"
 #include "models/presets.h"
 #include "setup/stand_in_hub.h"
 
