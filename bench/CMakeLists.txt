@@ -6,3 +6,6 @@ add_executable(speech_driver EXCLUDE_FROM_ALL speech_driver.cpp)
 target_link_libraries(speech_driver PRIVATE vidask_models)
 add_subdirectory(memory)
 add_subdirectory(search)
+
+add_executable(duplicates_bench EXCLUDE_FROM_ALL curation/duplicates.cpp)
+target_link_libraries(duplicates_bench PRIVATE vidask_curate)

@@ -10,6 +10,9 @@ namespace vidask::curate {
 inline constexpr std::size_t max_text_bytes = 2000;
 inline constexpr std::size_t max_steps = 20;
 
+// Of what needs neither a person nor a model.
+inline Author program_author() { return {"vidask", true}; }
+
 // Each throws ErrorCode::usage or ErrorCode::limit, and gives its texts on one line each.
 std::string checked_text(const std::string& text, const char* what);
 std::string checked_name(const std::string& name);

@@ -63,7 +63,7 @@ void Collector::add(const fs::path& given, const std::string& category, const st
     const RecordId known = file.integer("SELECT id FROM videos WHERE hash = ?", {video.hash});
     if (known == 0) {
       video.id = file.insert(video);
-      file.commit(video, {"vidask"}, "collected", url);
+      file.commit(video, program_author(), "collected", url);
       ++result.done;
       return;
     }

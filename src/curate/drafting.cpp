@@ -7,8 +7,10 @@
 #include "curate/distractors.h"
 #include "curate/interview.h"
 #include "curate/items.h"
+#include "curate/project_file.h"
 #include "curate/steps.h"
 #include "curate/wording.h"
+#include "timeline/caption_text.h"
 
 namespace vidask::curate {
 namespace {
@@ -75,10 +77,7 @@ Drafts write_freely(Interview& viewer, const Frames& frames, const std::vector<I
 Drafts build_from_descriptions(Interview& viewer, const Frames& frames, Meanings& meanings) {
   std::vector<models::ChatRequest> requests;
   for (const models::EncodedImage& image : frames.images) {
-    models::ChatRequest& request = requests.emplace_back();
-    request = {.messages = {{.parts = {image, "What is happening? Answer in a few words."}}},
-               .subject = frames.subject,
-               .max_tokens = 32};
+    requests.emplace_back(timeline::caption_request({}, {image}, 0)).subject = frames.subject;
   }
   std::vector<std::string> scenes = co_await viewer.ask(std::move(requests));
   for (std::string& scene : scenes) scene = as_option(scene.substr(0, scene.find(". ")));
@@ -137,7 +136,7 @@ answer::Task<> draft_for(Interview& viewer, Project& project, const ProjectVideo
 // Counting those that a person has since rewritten or rejected.
 int drafted(const Project& project, const ProjectVideo& video) {
   return static_cast<int>(std::ranges::count_if(project.items({.video = video.id}), [&](const Item& item) {
-    return project.item_history(item.id).front().by.is_model;
+    return project.file().author_of("item", item.id, 1).is_model;
   }));
 }
 

@@ -15,7 +15,7 @@ struct Overlap {
 };
 
 // Each video is a Signature's hashes. Gives each one's overlap with an earlier video that is no copy itself, if that
-// is `least_share` or more. A frame is looked up by parts of its hash, so the time grows as n log n.
+// is `least_share` or more. A frame is looked up by parts of its hash, and compared with a bounded number of others.
 std::vector<std::optional<Overlap>> find_copies(std::span<const std::vector<std::uint64_t>> videos, double least_share,
                                                 const Observer& observer = {});
 

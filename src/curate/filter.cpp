@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "curate/annotations.h"
 #include "curate/duplicates.h"
 #include "curate/project_file.h"
 #include "curate/signature.h"
@@ -87,7 +88,8 @@ void save(ProjectFile& file, const ProjectVideo& checked, StepResult& result) {
   if (video.flags != checked.flags) {
     std::string reasons;
     for (const Flag& flag : checked.flags) reasons += (reasons.empty() ? "" : "; ") + flag.detail;
-    file.log("video", video.id, {video.revision, "", {"vidask"}, reasons.empty() ? "passed" : "filtered", reasons});
+    file.log("video", video.id,
+             {video.revision, "", program_author(), reasons.empty() ? "passed" : "filtered", reasons});
   }
   video.flags = checked.flags;
   video.complexity = checked.complexity;

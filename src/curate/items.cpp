@@ -1,7 +1,5 @@
 #include "curate/items.h"
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "curate/annotations.h"
 #include "curate/json_forms.h"
@@ -43,9 +41,8 @@ bool is_current(const Item& item, int revision) {
 }
 
 Conflict conflict_over(ProjectFile& file, const Item& item) {
-  const std::vector<Change> history = file.history("item", item.id);
-  const Change& latest = *std::ranges::find(history, item.revision, &Change::revision);
-  return Conflict(std::format("{} changed question {} meanwhile: its revision {} asks \"{}\"", latest.by.name, item.id,
+  const Author latest = file.author_of("item", item.id, item.revision);
+  return Conflict(std::format("{} changed question {} meanwhile: its revision {} asks \"{}\"", latest.name, item.id,
                               item.revision, item.question.text));
 }
 

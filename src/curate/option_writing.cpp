@@ -15,7 +15,7 @@ std::string lot(int seed, const Item& item, std::string_view what) {
   return fingerprint(std::format("{} {} {}", seed, item.id, what));
 }
 
-// Each new item takes a place that the right answers of its type have used least, and a lot decides among those.
+// Each new item takes a place that the right answers of its type have used least, then all types; a lot breaks a tie.
 // So the places stay balanced as items come and go, and an item never changes its own.
 class Places {
  public:
@@ -28,17 +28,21 @@ class Places {
   int take(const Item& item) {
     if (!item.options.empty()) return item.right_option;
     const int place = std::ranges::min({0, 1, 2, 3}, {}, [&](int i) {
-      return std::tuple(by_type_[item.type][i], lot(seed_, item, std::to_string(i)));
+      return std::tuple(by_type_[item.type][i], all_[i], lot(seed_, item, std::to_string(i)));
     });
     count(item.type, place);
     return place;
   }
 
  private:
-  void count(QuestionType type, int place) { ++by_type_[type].at(place); }
+  void count(QuestionType type, int place) {
+    ++by_type_[type].at(place);
+    ++all_.at(place);
+  }
 
   int seed_;
   std::map<QuestionType, std::array<int, option_count>> by_type_;
+  std::array<int, option_count> all_{};
 };
 
 class OptionWriter {

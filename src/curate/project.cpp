@@ -15,8 +15,8 @@ constexpr std::size_t max_draft_bytes = 100'000;
 
 void check_revision(curate::ProjectFile& file, const ProjectVideo& video, int revision) {
   if (revision == Project::any_revision || revision == video.revision) return;
-  throw Conflict(std::format("{} changed the video {} meanwhile", file.history("video", video.id).back().by.name,
-                             video.path.filename().string()));
+  throw Conflict(std::format("{} changed the video {} meanwhile",
+                             file.author_of("video", video.id, video.revision).name, video.path.filename().string()));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "curate/project_file.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "curate/json_forms.h"
 #include "curate/schema.h"
@@ -114,6 +116,12 @@ std::vector<Change> ProjectFile::history(const char* kind, RecordId id) {
   run("SELECT body, time FROM history WHERE kind = ? AND record = ? ORDER BY id", {kind, id},
       [&](const store::Row& row) { history.emplace_back(from_body<Change>(row.bytes(0))).time = row.text(1); });
   return history;
+}
+
+Author ProjectFile::author_of(const char* kind, RecordId id, int revision) {
+  const std::vector<Change> changes = history(kind, id);
+  const auto made = std::ranges::find(changes, revision, &Change::revision);
+  return made == changes.end() ? Author{"someone"} : made->by;
 }
 
 bool ProjectFile::if_unchanged(const Item& seen, const std::function<void(Item&)>& write) {

@@ -37,6 +37,9 @@ class ProjectFile : public WorkFile {
   void log(const char* kind, RecordId id, const Change& change);
   std::vector<Change> history(const char* kind, RecordId id);
 
+  // Of a record's revision.
+  Author author_of(const char* kind, RecordId id, int revision);
+
   // For what a model found out about `seen`. Calls `write` with the item as it is now, in a transaction, unless it has
   // been revised meanwhile.
   bool if_unchanged(const Item& seen, const std::function<void(Item&)>& write);

@@ -4,6 +4,7 @@
 
 #include "answer/words.h"
 #include "base/text.h"
+#include "curate/annotations.h"
 #include "curate/option_writers.h"
 #include "curate/wording.h"
 #include "formats/hash.h"
@@ -52,12 +53,13 @@ std::vector<Written> other_orders(const Item& item, int seed) {
   if (!(asked.has("order") || asked.has("sequence")) || parts.size() < 3 || std::ranges::any_of(parts, is_joined))
     return {};
   // A capital that moved with the first part would show where that belongs.
-  if (parts[1] == lower_case(parts[1])) parts[0] = lower_case(parts[0].substr(0, 1)) + parts[0].substr(1);
+  if (std::ranges::any_of(parts, [](const std::string& part) { return part == lower_case(part); }))
+    parts[0] = lower_case(parts[0].substr(0, 1)) + parts[0].substr(1);
   std::vector<Written> orders;
   for (int i = 0; i < 4 * continuations; ++i) {
     std::ranges::sort(parts, {},
                       [&](const std::string& part) { return fingerprint(std::format("{} {} {}", seed, i, part)); });
-    Written& order = orders.emplace_back("", Author{"vidask", true});
+    Written& order = orders.emplace_back("", program_author());
     for (const std::string& part : parts) order.text += (order.text.empty() ? "" : ", ") + part;
   }
   return orders;
@@ -70,6 +72,8 @@ answer::Task<std::vector<Written>> propose(Interview& viewer, const ProjectVideo
   const std::vector<Written> fixed = fixed_wrong_answers(item);
   std::vector<Written> candidates = viewer.is_small() ? other_orders(item, options.seed) : std::vector<Written>();
   std::vector<Written> best = best_wrong_answers(item, candidates, fixed, wanted, meanings);
+  if (best.size() + fixed.size() >= wrong_options) co_return best;
+
   const bool carries_on = viewer.is_small() && viewer.continues();
   // Shown the moment itself, a small model only finds other words for the right answer.
   const Frames frames = viewer.frames_of(video, options.frames, carries_on ? std::nullopt : item.span);

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "base/error.h"
+#include "vidask/curation.h"
 
 namespace vidask::server {
 namespace {
@@ -180,6 +181,11 @@ void add_curation_routes(Api& api, App& app) {
   routes.add("GET", "", "How far the project is", {}, "Project", [&app](Project& project, const Request&) {
     Json status = parse_json(to_json(project.status()), "");
     status.update({{"name", project.folder().filename().string()}, {"download_hosts", app.options.download_hosts}});
+    const FilterOptions limits;
+    status["usual_limits"] = {{"min_duration", limits.min_duration},
+                              {"min_complexity", limits.min_complexity},
+                              {"max_still", limits.max_still},
+                              {"max_overlap", limits.max_overlap}};
     return to_json_text(status) + '\n';
   });
   add_curation_job_routes(api, app);

@@ -10,7 +10,7 @@ Fields counts_of(std::initializer_list<const char*> names) {
 }
 
 void define_records(Shapes& shapes) {
-  shapes.define("Author", {{"name", "string"}, {"is_model", "boolean"}});
+  shapes.define("Author", {{"name", "string"}, {"is_model", "boolean", "Or a program"}});
   shapes.define("Written", {{"text", "string"}, {"by", "Author"}, {"reworded_by", "Author?"}});
   shapes.define("Verdict", {{"decision", "none|accepted|rejected"}, {"by", "string"}, {"note", "string"}});
   shapes.define("Flag", {{"kind", "short|slideshow|low_complexity|duplicate|blind|several_correct|length_cue"},
@@ -81,6 +81,7 @@ void define_curation_shapes(Api& api) {
                                       "flagged_items", "model_labelled_items"}) +
                                Fields{{"name", "string"},
                                       {"download_hosts", "string[]", "The sites that it may collect from"},
+                                      {"usual_limits", "object", "The filter's defaults"},
                                       {"videos", "VideoCounts"},
                                       {"items", "ItemCounts", "Of the videos that are kept or undecided"},
                                       {"types", "TypeCounts"},

@@ -8,6 +8,19 @@ import { annotationEditor } from "./editor.js";
 import { stepRunner } from "./runner.js";
 import { filmStrip, itemBadges, videoBase } from "./views.js";
 
+const hints = [
+  ["Space", "play"],
+  ["J", "back"],
+  ["L", "on"],
+  ["I", "span in"],
+  ["O", "span out"],
+  ["S", "play span"],
+  ["Q", "question"],
+  ["N", "next video"],
+  ["Ctrl ↵", "save"],
+  ["Alt", "with K J L I O S while typing"],
+];
+
 function videoPicker(videos, video, signal) {
   const go = (other) => other && location.assign(`#/curate/annotate/${other.id}`);
   const [before, after] = [-1, 1].map((step) => videos[videos.indexOf(video) + step]);
@@ -109,6 +122,7 @@ async function workbench(video, picker, refresh, signal) {
     const drafts = (await myDrafts()).filter((draft) => draft.video === video.id);
     const draft = !isFresh && drafts.find((each) => (key ? each.key === key : each.item === (item?.id ?? 0)));
     const edited = draft?.item ? await get(`api/project/items/${draft.item}`) : item;
+    if (until.aborted) return;
     const onEnd = () => Promise.all([open({ isFresh: true, focus: true }), drawItems(), refresh()]);
     const editor = annotationEditor({
       video,
@@ -119,7 +133,12 @@ async function workbench(video, picker, refresh, signal) {
       onEnd,
       signal: until,
     });
-    fill(side, editor.element, fill(unfinished, drafts.filter((each) => each !== draft).map(draftRow)));
+    fill(
+      side,
+      editor.element,
+      fill(unfinished, drafts.filter((each) => each !== draft).map(draftRow)),
+      keyHints(...hints),
+    );
     if (focus) editor.focus();
   }
 
@@ -147,32 +166,24 @@ export default async function annotatePage({ parts, refresh, signal }) {
     videos.find(({ id }) => id === wanted) ??
     (parts[0] ? undefined : (videos.find(({ questions }) => questions === 0) ?? videos[0]));
   if (!video) return empty("That video is not in use", h("a", { href: "#/curate/annotate" }, "Annotate another"));
+  signal.throwIfAborted();
   history.replaceState(null, "", `#/curate/annotate/${video.id}`);
 
   const picker = videoPicker(videos, video, signal);
   const bench = await workbench(video, picker, refresh, signal).catch((error) => ({ element: failure(error) }));
   const onEnd = () => Promise.all([bench.drawItems?.(), refresh()]);
   const runner = stepRunner({ name: "draft", verb: "Drafted", noun: "question", onEnd, signal });
-  const title = "A model writes three for each video. They are marked as model-labelled.";
-  const draftAll = h("button", { title, onclick: runner.start() }, "Draft with a model");
-  const hints = [
-    ["Space", "play"],
-    ["J", "back"],
-    ["L", "on"],
-    ["I", "span in"],
-    ["O", "span out"],
-    ["S", "play span"],
-    ["Q", "question"],
-    ["N", "next video"],
-    ["Ctrl ↵", "save"],
-    ["Alt", "with K J L I O S while typing"],
-  ];
+  const warning = `Have a model draft questions for ${counted(videos.length, "video")}? They are marked as model-labelled, and each needs checking.`;
+  const draftAll = h(
+    "button",
+    { onclick: (event) => confirm(warning) && runner.start()(event) },
+    "Draft with a model…",
+  );
   return h(
     "div",
     {},
     h("div", { class: "row spread toolbar" }, picker.element, draftAll),
     runner.element,
     bench.element,
-    keyHints(...hints),
   );
 }

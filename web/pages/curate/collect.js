@@ -76,7 +76,11 @@ function byCategory(videos) {
       h("tr", {}, h("th", {}, "Category"), number("Videos", "th"), number("Length", "th")),
       groups.map(row),
     ),
-    h("div", {}, h("a", { class: "button", href: "#/curate/filter" }, `Filter ${counted(videos.length, "video")} →`)),
+    h(
+      "div",
+      { class: "row" },
+      h("a", { class: "button", href: "#/curate/filter" }, `Filter ${counted(videos.length, "video")} →`),
+    ),
   ];
 }
 

@@ -9,18 +9,26 @@ import { stepRunner } from "./runner.js";
 import { filmStrip, flagList, stateBadge, videoBase } from "./views.js";
 
 const limits = [
-  ["min_duration", "Shortest, in seconds", 30, 86400],
-  ["min_complexity", "Least complexity", 30, 100],
-  ["max_still", "Most that is still", 0.8, 1],
-  ["max_overlap", "Most in another video", 0.6, 1],
+  ["min_duration", "Shortest, in seconds", 86400],
+  ["min_complexity", "Least complexity", 100],
+  ["max_still", "Most that is still", 1],
+  ["max_overlap", "Most in another video", 1],
 ];
 const titles = { undecided: "To decide", kept: "Kept", filtered: "Filtered out", rejected: "Rejected" };
 
 function limitsForm(runner, project) {
   const saved = `limits of ${project.name}`;
   const last = JSON.parse(localStorage.getItem(saved) ?? "{}");
-  const inputs = limits.map(([name, , usual, max]) =>
-    h("input", { type: "number", name, min: 0, max, step: "any", value: last[name] ?? usual, required: true }),
+  const inputs = limits.map(([name, , max]) =>
+    h("input", {
+      type: "number",
+      name,
+      min: 0,
+      max,
+      step: "any",
+      value: last[name] ?? project.usual_limits[name],
+      required: true,
+    }),
   );
   function input() {
     const values = Object.fromEntries(inputs.map((each) => [each.name, each.valueAsNumber]));

@@ -25,11 +25,12 @@ export default async function optionsPage({ project, refresh, signal }) {
     signal,
   });
   const start = h("button", { class: "primary", onclick: runner.start() });
+  const warning = "Replace the model's options in every question that awaits review?";
   const anew = () => ({ again: true, seed: Math.floor(Math.random() * 1e6) });
   const again = h(
     "button",
-    { title: "Also for the questions that await review", onclick: runner.start(anew) },
-    "Try other options",
+    { onclick: (event) => confirm(warning) && runner.start(anew)(event) },
+    "Try other options…",
   );
 
   async function draw() {
