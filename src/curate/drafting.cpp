@@ -116,14 +116,16 @@ answer::Task<> draft_for(Interview& viewer, Project& project, const ProjectVideo
                                       : write_freely(viewer, frames, known, count, options.seed);
   const std::vector<Annotation> drafts = co_await drafting;
   int added = 0;
-  for (const Annotation& draft : drafts) {
-    if (added == count || !is_new_and_whole(draft, known)) continue;
-    if (std::optional<Item> item = add_once(project, video.id, draft, viewer.author())) {
-      known.push_back(*std::move(item));
-      ++added;
-      ++result.done;
+  project.file().transaction([&] {
+    for (const Annotation& draft : drafts) {
+      if (added == count || !is_new_and_whole(draft, known)) continue;
+      if (std::optional<Item> item = add_once(project, video.id, draft, viewer.author())) {
+        known.push_back(*std::move(item));
+        ++added;
+      }
     }
-  }
+  });
+  result.done += added;
   if (added > 0) co_return {};
   if (std::ranges::none_of(known, &Item::is_model_labelled)) {
     fail(ErrorCode::bad_input, "{} gave no usable question; try more --frames, or another --model",

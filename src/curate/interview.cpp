@@ -73,14 +73,12 @@ answer::Task<std::string> Interview::ask_one(models::ChatRequest request) {
 }
 
 answer::Task<> Interview::alone(answer::Task<> work, std::string subject, Progress& progress) {
-  std::exception_ptr failure;
   try {
     co_await work;
-  } catch (const Error&) {
-    failure = std::current_exception();
+  } catch (const Error& error) {
+    if (timeline::stops_batch(error)) throw;
+    result_.problems.push_back({std::move(subject), error.what()});
   }
-  if (failure)
-    result_.problems.push_back({subject, timeline::fail_alone([&] { std::rethrow_exception(failure); })->what()});
   ++progress.done;
   context_.observer.report(progress);
   co_return {};

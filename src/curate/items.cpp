@@ -18,16 +18,20 @@ RecordId twin_of(ProjectFile& file, RecordId video, const Annotation& annotation
   return file.integer("SELECT max(id) FROM items WHERE video = ? AND origin = ?", {video, origin_of(annotation)});
 }
 
-Item insert(ProjectFile& file, ProjectVideo video, const Annotation& annotation, Author by) {
+// Or a later filter could take a person's work out of the benchmark.
+void keep_if_undecided(ProjectFile& file, RecordId id, const Author& by) {
+  ProjectVideo video = file.video(id);
+  if (video.verdict.decision != Decision::none) return;
+  video.verdict = {Decision::accepted, by.name};
+  file.commit(video, by, "kept", "by work on a question");
+}
+
+Item insert(ProjectFile& file, const ProjectVideo& video, const Annotation& annotation, Author by) {
   by.name = curate::checked_name(by.name);
   if (video.state() == ProjectVideo::State::rejected) {
     fail(ErrorCode::usage, "{} rejected the video {}; keep it first", video.verdict.by, video.path.filename().string());
   }
-  // Or a later filter could take the question out of the benchmark.
-  if (!by.is_model && video.verdict.decision == Decision::none) {
-    video.verdict = {Decision::accepted, by.name};
-    file.commit(video, by, "kept", "by writing a question");
-  }
+  if (!by.is_model) keep_if_undecided(file, video.id, by);
   Item item{.id = file.integer("INSERT INTO items (revision, video, origin) VALUES (0, ?, ?) RETURNING id",
                                {video.id, origin_of(annotation)}),
             .video = video.id};
@@ -105,6 +109,7 @@ Item Project::edit_item(RecordId id, int revision, const Annotation& annotation,
     if (is_refused) return file_->log("item", id, {item.revision, "", author, "conflict", "", given});
     item = std::move(edited);
     file_->commit(item, author, "edited");
+    keep_if_undecided(*file_, item.video, author);
   });
   if (is_refused) throw conflict_over(*file_, item);
   return item;
@@ -123,6 +128,7 @@ Item Project::decide_item(RecordId id, int revision, const Verdict& verdict) {
     item.verdict = given.decision == Decision::none ? Verdict{} : given;
     const char* action = std::array{"reopened", "accepted", "rejected"}.at(static_cast<std::size_t>(given.decision));
     file_->commit(item, {given.by}, action, given.note);
+    if (given.decision == Decision::accepted) keep_if_undecided(*file_, item.video, {given.by});
   });
   return item;
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "answer/words.h"
 #include "base/error.h"
@@ -9,6 +10,8 @@
 
 namespace vidask::curate {
 namespace {
+
+using ByNumber = std::map<std::size_t, Written>;  // By their places among the answers that were to be merged.
 
 constexpr double least_like_original = 0.6;
 
@@ -27,9 +30,9 @@ std::string merging_prompt(const Item& item, const std::vector<Written>& answers
 }
 
 // Nothing unless the reply gives the right answer, the fixed ones and others, four in all, each true to its original.
-std::optional<std::vector<Written>> read_merged(const std::string& reply, const std::vector<Written>& answers,
-                                                std::size_t fixed, const Author& editor, Meanings& meanings) {
-  std::map<std::size_t, Written> by_number;
+std::optional<ByNumber> read_merged(const std::string& reply, const std::vector<Written>& answers, std::size_t fixed,
+                                    const Author& editor, Meanings& meanings) {
+  ByNumber by_number;
   for (const std::string& line : listed_in(reply)) {
     if (line.size() < 5 || line[0] != '[' || !answer::is_digit(line[1]) || line[2] != ']') continue;
     const std::size_t number = line[1] - '0';
@@ -45,13 +48,11 @@ std::optional<std::vector<Written>> read_merged(const std::string& reply, const 
     option.reworded_by = editor;
   }
   if (by_number.size() != option_count || !by_number.contains(0) || !by_number.contains(fixed)) return std::nullopt;
-  std::vector<Written> options;
   for (const auto& [number, option] : by_number) {
-    const auto repeats = [&](const Written& other) { return one_implies_other(option.text, other.text); };
-    if (std::ranges::any_of(options, repeats)) return std::nullopt;
-    options.push_back(option);
+    const auto repeats = [&](const auto& other) { return one_implies_other(option.text, other.second.text); };
+    if (std::ranges::count_if(by_number, repeats) > 1) return std::nullopt;
   }
-  return options;
+  return by_number;
 }
 
 // The editor is asked afresh, and is not told which option was meant to be right.
@@ -110,17 +111,21 @@ answer::Task<std::vector<Written>> merge(Interview& editor, const Item& item, Me
     models::ChatRequest request = request_of({}, merging_prompt(item, answers, fixed), 600);
     request.sampling = {0.7F * static_cast<float>(attempt), 1, static_cast<std::uint64_t>(attempt)};
     const std::string reply = co_await editor.ask_one(std::move(request));
-    const auto options = read_merged(reply, answers, fixed, editor.author(), meanings);
-    if (!options) continue;
-    const std::optional<std::vector<int>> agreeing = co_await options_that_agree(editor, item, *options);
-    if (agreeing == std::vector(1, 0)) co_return *options;
+    const std::optional<ByNumber> merged = read_merged(reply, answers, fixed, editor.author(), meanings);
+    if (!merged) continue;
+    const std::vector<Written> options(std::views::values(*merged).begin(), std::views::values(*merged).end());
+    const std::optional<std::vector<int>> agreeing = co_await options_that_agree(editor, item, options);
+    if (agreeing == std::vector(1, 0)) co_return options;
+    // A model's wrong answer that turns out to be right is not offered again.
     for (const int second : agreeing.value_or(std::vector<int>())) {
-      if (second > static_cast<int>(fixed)) std::erase(answers, (*options)[second]);
+      const std::size_t number = std::next(merged->begin(), second)->first;
+      if (number > fixed) answers[number].text.clear();
     }
+    std::erase_if(answers, [](const Written& answer) { return answer.text.empty(); });
   }
   if (answers.size() < option_count) {
     fail(ErrorCode::bad_input,
-         "too few usable wrong answers were found; try another --seed or --model, or write its options");
+         "too few usable wrong answers were found; try --again with another --seed or --model, or write them");
   }
   answers.resize(option_count);
   co_return answers;

@@ -15,35 +15,25 @@ std::string lot(int seed, const Item& item, std::string_view what) {
   return fingerprint(std::format("{} {} {}", seed, item.id, what));
 }
 
-// Each new item takes a place that the right answers of its type have used least, then all types; a lot breaks a tie.
-// So the places stay balanced as items come and go, and an item never changes its own.
-class Places {
- public:
-  Places(const std::vector<Item>& items, int seed) : seed_(seed) {
-    for (const Item& item : items) {
-      if (!item.options.empty() && item.state() != Item::State::rejected) count(item.type, item.right_option);
-    }
+// Where each item's right option is, or is to be: at a place that the earlier items of its type have used least, then
+// those of all types, and a lot breaks a tie. Later items play no part, so neither adding questions nor stopping the
+// step changes a place.
+std::map<RecordId, int> places_of(const std::vector<Item>& items, int seed) {
+  std::map<QuestionType, std::array<int, option_count>> by_type;
+  std::array<int, option_count> all{};
+  std::map<RecordId, int> places;
+  for (const Item& item : items) {
+    if (item.state() == Item::State::rejected) continue;
+    const auto use_of = [&](int i) {
+      return std::tuple(by_type[item.type][i], all[i], lot(seed, item, std::to_string(i)));
+    };
+    const int place = item.options.empty() ? std::ranges::min({0, 1, 2, 3}, {}, use_of) : item.right_option;
+    ++by_type[item.type].at(place);
+    ++all.at(place);
+    places[item.id] = place;
   }
-
-  int take(const Item& item) {
-    if (!item.options.empty()) return item.right_option;
-    const int place = std::ranges::min({0, 1, 2, 3}, {}, [&](int i) {
-      return std::tuple(by_type_[item.type][i], all_[i], lot(seed_, item, std::to_string(i)));
-    });
-    count(item.type, place);
-    return place;
-  }
-
- private:
-  void count(QuestionType type, int place) {
-    ++by_type_[type].at(place);
-    ++all_.at(place);
-  }
-
-  int seed_;
-  std::map<QuestionType, std::array<int, option_count>> by_type_;
-  std::array<int, option_count> all_{};
-};
+  return places;
+}
 
 class OptionWriter {
  public:
@@ -52,9 +42,8 @@ class OptionWriter {
 
   StepResult run() {
     std::vector<Item> items = project_.items({.only_in_use = true});
-    Places places(items, options_.seed);
+    places_ = places_of(items, options_.seed);
     result_.unchanged = static_cast<int>(std::erase_if(items, [&](const Item& item) { return !is_due(item); }));
-    for (const Item& item : items) places_[item.id] = places.take(item);
     // The questions of a video share the start of their prompts.
     std::ranges::stable_sort(items, {}, &Item::video);
     for (std::size_t first = 0; first < items.size(); first += batch_size) {

@@ -5,6 +5,7 @@
 #include "curate/video_names.h"
 #include "eval/datasets/cells.h"
 #include "eval/datasets/choices.h"
+#include "timeline/fail_alone.h"
 #include "vidask/curation.h"
 
 namespace vidask {
@@ -91,7 +92,7 @@ StepResult import_questions(Project& project, const fs::path& path, const Author
         }
         ++(curate::add_once(project, video, annotation, author) ? result.done : result.unchanged);
       } catch (const Error& error) {
-        if (error.code() == ErrorCode::io) throw;
+        if (timeline::stops_batch(error)) throw;
         bad_rows.push_back(file.bad_row(*row, error.what()));
       }
     }

@@ -124,7 +124,7 @@ def test_from_a_folder_to_a_benchmark_that_eval_reads(tmp_path, scenes, open_pag
             "--out",
             tmp_path / "run",
         )
-        assert result["scores"]["questions"] == 2
+        assert result["questions"] == 2
 
 
 def test_two_annotators_see_a_conflict_and_typing_survives_the_servers_death(tmp_path, scenes, open_page):

@@ -112,6 +112,18 @@ def test_rewording_is_taken_only_if_it_is_true_to_the_original(project):
         )
 
 
+def test_a_wrong_answer_that_the_check_finds_right_is_replaced(project):
+    def reply(prompt):
+        if "say the same as their" in prompt:
+            return " and ".join(re.findall(r"^(.)\. (?:Blue|Orange)", prompt, re.MULTILINE))
+
+    project.add(ROWS[:1])
+    with ScriptedModel(reply) as model:
+        project("options", *model.options, "--frames", 1)
+    assert any("say the same" in prompt and "Orange" in prompt for prompt in model.prompts)
+    assert "Orange" not in texts(project.items()[0]["options"])
+
+
 def test_a_model_that_only_repeats_the_right_answer_gives_no_options(project):
     project.add(ROWS[:1])
     with ScriptedModel(lambda _: "blue.\nIt is blue\nDark blue\nGreen\nI cannot tell") as model:
@@ -192,6 +204,9 @@ def test_drafts_are_checked_marked_and_not_written_again(project):
         project("reject", 1)
         assert project(*step)["done"] == 0
     assert project("status")["model_labelled_items"] == 1
+    assert project.videos()["scenes.mp4"]["state"] == "undecided"
+    project("edit", 2, "--type", "summary")
+    assert project.videos()["scenes.mp4"]["state"] == "kept"
 
 
 def test_a_project_of_the_first_format_opens_whole(tmp_path):

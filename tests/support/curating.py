@@ -62,7 +62,10 @@ def fair_reply(prompt):
         return "\n".join(re.findall(r"^\[[0-3]\] .*", prompt, re.MULTILINE))
     if "say the same as their" in prompt:
         answer = re.search(r"Their answer: (.*)", prompt)[1].lower()
-        return ", ".join(line[0] for line in re.findall(r"^[A-D]\. .*", prompt, re.MULTILINE) if answer in line.lower())
+        return (
+            ", ".join(line[0] for line in re.findall(r"^[A-D]\. .*", prompt, re.MULTILINE) if answer in line.lower())
+            or "none"
+        )
     return "none" if "Its key says" in prompt else "A"
 
 
