@@ -26,7 +26,7 @@ struct Scan {
     observer.throw_if_cancelled();
     struct stat status{};
     const bool exists = ::stat(path.c_str(), &status) == 0;
-    if (!exists && (errno == ENAMETOOLONG || errno == EACCES)) {
+    if (!named && !exists && (errno == ENAMETOOLONG || errno == EACCES)) {
       // It may be a folder of videos.
       const std::string reason = std::generic_category().message(errno);
       inputs.push_back({path, std::format("cannot read {}: {}", path.string(), reason)});

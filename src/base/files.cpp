@@ -109,13 +109,15 @@ void replace_file(const fs::path& path, std::string_view content) {
   replace_file(path, [&](std::ostream& out) { out << content; });
 }
 
-std::vector<fs::path> files_under(const fs::path& folder) {
+std::vector<fs::path> files_under(const fs::path& folder) try {
   std::vector<fs::path> files;
   std::error_code absent;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, absent)) {
     if (!entry.is_directory(absent)) files.push_back(entry.path());
   }
   return files;
+} catch (const fs::filesystem_error& error) {
+  fail_on_file("read all of", folder, error.code().value());
 }
 
 std::uint64_t size_or_zero(const fs::path& path) {

@@ -6,16 +6,21 @@
 namespace vidask {
 namespace {
 
-// The parser has no limit of its own, and copying or printing a value recurses.
-void check_nesting(std::string_view text, std::string_view source) {
+// The parser has no limits of its own. Copying or printing a value recurses, and freeing one allocates, which ends the
+// process if memory has run out.
+void check_size(std::string_view text, std::string_view source) {
   constexpr int deepest = 64;
+  constexpr int most_values = 10'000'000;
   int depth = 0;
+  int values = 1;
   bool is_in_string = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
     if (c == '"') is_in_string = !is_in_string;
     if (is_in_string) {
       if (c == '\\') ++i;
+    } else if (c == ',' && ++values > most_values) {
+      fail(ErrorCode::limit, "{} holds more than {} values", source, most_values);
     } else if (c == ']' || c == '}') {
       --depth;
     } else if ((c == '[' || c == '{') && ++depth > deepest) {
@@ -27,7 +32,7 @@ void check_nesting(std::string_view text, std::string_view source) {
 }  // namespace
 
 Json parse_json(std::string_view text, std::string_view source) {
-  check_nesting(text, source);
+  check_size(text, source);
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {

@@ -51,11 +51,12 @@ void add_json(std::string_view key, dom::element element, ValueBuilder& builder,
 // simdjson does not say where the fault is.
 std::string json_fault(std::string_view text, simdjson::error_code code) {
   if (code == simdjson::DEPTH_ERROR) return "it is nested too deeply";
+  if (code == simdjson::MEMALLOC) throw std::bad_alloc();
   try {
-    parse_json(text, "it");
-  } catch (const Error& error) {
+    const Json nothing_kept = Json::parse(text, [](int, Json::parse_event_t, Json&) { return false; });
+  } catch (const Json::exception& error) {
     constexpr std::size_t longest = 300;
-    return std::string(error.what()).substr(0, longest);
+    return std::format("it is not valid JSON: {}", error.what()).substr(0, longest);
   }
   return std::format("it is not valid JSON: {}", simdjson::error_message(code));
 }
@@ -171,6 +172,8 @@ Records::Records(const fs::path& path, std::span<const std::string_view> columns
     }
   } catch (const Error& error) {
     fail(error.code(), "cannot read {}: {}", path.string(), error.what());
+  } catch (const std::bad_alloc&) {
+    fail(ErrorCode::limit, "there is not enough memory to read {}", path.string());
   } catch (const std::exception& error) {
     fail(ErrorCode::bad_input, "cannot read {}: {}", path.string(), error.what());
   }

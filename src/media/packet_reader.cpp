@@ -61,8 +61,10 @@ bool PacketReader::read(AVPacket& packet) {
     av_packet_unref(&packet);
     const int status = read_packet(format, packet, complained_);
     container_.observer().throw_if_cancelled();
-    if (format.pb->error == AVERROR(EIO))
-      fail(ErrorCode::io, "cannot read {}: {}", container_.name(), error_text(AVERROR(EIO)));
+    // A drive or share that has gone away must not be stored as damage. EINVAL comes of an offset in a damaged file.
+    if (const int error = format.pb->error; error < 0 && error != AVERROR_EOF && error != AVERROR(EINVAL)) {
+      fail(ErrorCode::io, "cannot read {}: {}", container_.name(), error_text(error));
+    }
     if (status == AVERROR_EOF) return false;
     if (status < 0) {
       complained_ = true;

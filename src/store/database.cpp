@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 
+#include <system_error>
+
 #include "base/disk_error.h"
 #include "base/error.h"
 
@@ -118,9 +120,10 @@ void Database::check(int status) const {
     return DiskError(code, std::format("the store {} {}", file, how));
   };
   const int kind = status & 0xFF;
+  const int error_number =
+      kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN ? sqlite3_system_errno(connection_.get()) : 0;
   // Only a refused page counts as SQLITE_FULL. Opening needs room too, for the log and its index.
-  if (kind == SQLITE_FULL ||
-      ((kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN) && means_full_disk(sqlite3_system_errno(connection_.get())))) {
+  if (kind == SQLITE_FULL || means_full_disk(error_number)) {
     throw unusable(ErrorCode::io, "is on a disk that is full. Finished work is kept: make room, and run this again");
   }
   switch (kind) {
@@ -134,7 +137,8 @@ void Database::check(int status) const {
     case SQLITE_BUSY:
       throw unusable(ErrorCode::io, "has been kept locked for a minute by another program, which may be suspended");
     case SQLITE_IOERR:
-      throw unusable(ErrorCode::io, "cannot be used: " + reason);
+      throw unusable(ErrorCode::io,
+                     "cannot be used: " + (error_number != 0 ? std::generic_category().message(error_number) : reason));
     default:
       fail(ErrorCode::io, "cannot use the store {}: {}", file, reason);
   }

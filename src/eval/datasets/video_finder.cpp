@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/disk_error.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "eval/datasets/cells.h"
@@ -90,7 +91,7 @@ VideoFinder::VideoFinder(const Dataset& dataset, fs::path folder)
   }
 }
 
-void VideoFinder::index(bool wants_frames) {
+void VideoFinder::index(bool wants_frames) try {
   std::set<fs::path> linked_folders = {fs::canonical(folder_)};
   constexpr auto walk = fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
   for (auto entry = fs::recursive_directory_iterator(folder_, walk); entry != fs::end(entry); ++entry) {
@@ -106,6 +107,8 @@ void VideoFinder::index(bool wants_frames) {
       subtitles_[bare_name(path)].push_back(path);
     }
   }
+} catch (const fs::filesystem_error& error) {
+  fail_on_file("read all of", folder_, error.code().value());
 }
 
 std::optional<fs::path> VideoFinder::named_file(const std::string& name) const {
