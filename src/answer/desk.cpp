@@ -20,7 +20,7 @@ Draft draft_of(const Desk& desk, const Script& script, const Question& question,
   request.messages.insert(request.messages.end(), script.turns.begin(), script.turns.end());
   request.subject = desk.material.subject;
   request.weigh_images &= !prompt.frames.empty();
-  if (script.prompt == "answer_video") {
+  if (script.sends_file) {
     request.video = desk.material.file;
     if (request.video) request.video->fps = desk.options.fps;
   }
@@ -85,10 +85,14 @@ ChatRequest Desk::request(const Script& script, ChatRequest settings) {
   return request(script, question, std::move(settings));
 }
 
+void Desk::note_frames_seen(Picks captions) {
+  frames_seen = std::move(captions);
+  if (!frames_seen.empty()) answer.frames_shown = times_of(material, frames_seen);
+}
+
 ChatRequest Desk::request(const Script& script, const Question& reworded, ChatRequest settings) {
   Draft draft = draft_of(*this, script, reworded, std::move(settings));
-  frames_seen = draft.frames;
-  if (!frames_seen.empty()) answer.frames_shown = times_of(material, frames_seen);
+  note_frames_seen(draft.frames);
   return finished(*this, std::move(draft));
 }
 

@@ -48,6 +48,7 @@ struct Desk {
   Picks frames_seen;             // The captions whose frames the latest request held, in its order.
   std::vector<float> attention;  // The share that the answer paid to each of them; empty if the model does not tell.
 
+  void note_frames_seen(Picks captions);
   // The tokens by which the script and a reply would overrun the context. Zero or less when they fit.
   int excess(const Script& script, int reply_tokens) const;
   // Throws unless the model can take the script in one request. Fetches no frame.

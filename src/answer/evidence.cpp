@@ -28,14 +28,6 @@ double share_outside(TimeSpan span, TimeSpan window) {
   return most > 0 ? 1 - std::max(inside, 0.0) / most : 0;
 }
 
-bool holds(const Shown& shown, const Line& line) {
-  const bool is_speech = line.source == Evidence::Source::speech;
-  return std::ranges::binary_search(line.is_caption() ? shown.captions
-                                    : is_speech       ? shown.speech
-                                                      : shown.screen_text,
-                                    line.index);
-}
-
 // Among the frames that the model saw, or their count.
 std::size_t place_of(const Desk& desk, const Line& line) {
   if (!line.is_caption()) return desk.frames_seen.size();
@@ -72,7 +64,7 @@ std::vector<Clue> find_clues(const Desk& desk, const Matcher& matcher, const Sho
   for (std::size_t i = 0; i < matcher.lines().size(); ++i) {
     const Line& line = matcher.lines()[i];
     // With neither text nor attention, nothing tells a frame from the others.
-    if (!holds(shown, line) || (line.passage->text.empty() && desk.attention.empty())) continue;
+    if (!shown.holds(line) || (line.passage->text.empty() && desk.attention.empty())) continue;
     const TimeSpan span = line.passage->span;
     const double score = std::lerp(matches.front()[i], matches.back()[i], answer_share) +
                          lean_bonus(cues.lean, span.start / std::max(desk.material.duration, 1.0)) -
@@ -91,7 +83,7 @@ std::optional<Clue> best_shown(const Desk& desk, const Matcher& matcher, const S
   std::optional<Clue> best;
   for (std::size_t i = 0; i < matches.size(); ++i) {
     const Line& line = matcher.lines()[i];
-    if (!holds(shown, line)) continue;
+    if (!shown.holds(line)) continue;
     if (const Clue clue = clue_of(desk, line, matches[i]); !best || clue.score > best->score) best = clue;
   }
   return best;

@@ -177,10 +177,7 @@ float lean_bonus(TimeCues::Lean lean, double share) {
 }
 
 void show(Shown& shown, std::span<const Line> lines, const Picks& picks) {
-  for (const std::size_t i : picks) {
-    const bool is_speech = lines[i].source == Evidence::Source::speech;
-    (lines[i].is_caption() ? shown.captions : is_speech ? shown.speech : shown.screen_text).push_back(lines[i].index);
-  }
+  for (const std::size_t i : picks) shown.add(lines[i]);
 }
 
 }  // namespace vidask::answer

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <string>
@@ -17,6 +18,15 @@ struct Shown {
   Picks speech;
   std::vector<Segment> notes;  // Summaries, or the lines that are to be summarised.
   Picks screen_text;
+
+  void add(const Line& line) { (this->*track_of(line)).push_back(line.index); }
+  bool holds(const Line& line) const { return std::ranges::binary_search(this->*track_of(line), line.index); }
+
+ private:
+  static Picks Shown::* track_of(const Line& line) {
+    if (line.is_caption()) return &Shown::captions;
+    return line.source == Evidence::Source::speech ? &Shown::speech : &Shown::screen_text;
+  }
 };
 
 // A solved question, as a prompt shows it.
@@ -40,6 +50,7 @@ struct Script {
   std::span<const SolvedExample> examples;
   std::vector<models::Message> turns;  // The conversation after the first message.
   std::vector<Line> lines;             // Of all tracks, to be shown as one timeline.
+  bool sends_file = false;             // The video itself goes with it.
 };
 
 struct Prompt {

@@ -103,8 +103,7 @@ Task<> answer_yes_or_no(Desk& desk, const Search& search) {
 
   Shown shown;
   show(shown, lines, places);
-  if (can_be_shown_frames(desk)) desk.frames_seen = shown.captions;
-  for (const std::size_t i : desk.frames_seen) desk.answer.frames_shown.push_back(desk.material.captions[i].frame_time);
+  if (can_be_shown_frames(desk)) desk.note_frames_seen(shown.captions);
   if (is_about_all && log_odds <= 0) {
     std::ranges::reverse(clues);
     for (Clue& clue : clues) clue.score = -clue.score;

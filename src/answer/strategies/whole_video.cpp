@@ -12,7 +12,7 @@ namespace vidask::answer {
 Task<> answer_from_file(Desk& desk) {
   const Material& material = desk.material;
   if (!material.file) fail(ErrorCode::usage, "there is no video to send; use --strategy standard");
-  const Script script{"answer_video", {.speech = transcript_for(desk, {})}};
+  const Script script{.prompt = "answer_video", .shown = {.speech = transcript_for(desk, {})}, .sends_file = true};
   desk.on_text = nullptr;  // The reply holds more than the answer.
   co_await reason(desk, script);
   Answer& answer = desk.answer;
