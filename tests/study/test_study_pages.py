@@ -8,6 +8,10 @@ from support.program import json_of, run
 from support.serving import Server, wait_for
 
 MARKUP = "Is <img src=x onerror=alert(1)> in place 1?"
+REWIND = """(video) => new Promise((resolve) => {
+  video.onseeked = () => resolve(video.currentTime);
+  video.currentTime = 0;
+})"""
 
 
 def played(page):
@@ -24,21 +28,20 @@ def test_a_study_from_its_link_to_the_report(tmp_path, open_page):
         expect(open_page(f"{server.url}/#wrong").get_by_role("heading")).to_have_text("This link does not work")
         page = open_page(f"{server.url}/#{ana['key']}")
         expect(page.get_by_role("button", name="Play the video")).to_be_focused()
+        page.route("**/pieces/*/2", lambda route: route.abort("connectionreset"))
         page.keyboard.press("Enter")
         page.wait_for_selector("video")
-        wait_for(lambda: played(page) > 1.5)
+        wait_for(lambda: played(page) > 2)
 
-        page.evaluate("document.querySelector('video').currentTime = 0")
-        wait_for(lambda: played(page) > 1.2, seconds=1)
+        assert page.locator("video").evaluate(REWIND) > 1
         page.reload()
         page.get_by_role("button", name="Continue").click()
         page.wait_for_selector("video")
         assert played(page) > 0.5
 
-        # The last piece is not due before 4 s.
-        page.context.set_offline(True)
-        expect(page.locator(".cover")).to_contain_text("Waiting for the video", timeout=60_000)
-        page.context.set_offline(False)
+        wait_for(lambda: played(page) > 7)
+        page.get_by_text("Waiting for the video").wait_for()
+        page.unroute("**/pieces/*/2")
 
         expect(page.get_by_role("heading")).to_have_text(MARKUP, timeout=60_000)
         assert page.locator("video").count() == 0

@@ -64,11 +64,12 @@ std::string text_of(const StudyStatus& status, const std::string& url) {
   return text + '\n' + (status.participants.empty() ? "" : '\n' + table(rows));
 }
 
-Command::Path folder_for(const std::string& source, const Command::Path& out, const std::string& name) {
+Command::Path folder_for(const std::string& source, const Command::Path& out, const std::optional<std::string>& name) {
+  if (out.empty() && is_project(source)) return study_folder(source, name.value_or("baseline"));
+  if (name) throw Error(ErrorCode::usage, "--name is for a study in a project's folder, and does not go with --out");
   if (!out.empty()) return out;
-  if (is_study(source)) return source;
-  if (!is_project(source)) throw Error(ErrorCode::usage, source + " is no project or study, so --out is needed");
-  return study_folder(source, name);
+  if (!is_study(source)) throw Error(ErrorCode::usage, source + " is no project or study, so --out is needed");
+  return source;
 }
 
 void add_study(Command& curate) {
@@ -84,10 +85,12 @@ void add_study(Command& curate) {
   const auto& options = command.options(study_options);
   auto& address = command.hold<Address>();
   address.port = default_study_port;
-  command.add_options(address_options(address));
+  OptionTable listening = address_options(address);
+  listening.front().help = "The address to listen on; 0.0.0.0 lets other machines in";
+  command.add_options(listening);
 
   command.action = [&, source](Session& session) {
-    const Command::Path folder = folder_for(source().name, out, name.value_or("baseline"));
+    const Command::Path folder = folder_for(source().name, out, name);
     if (!only_status) start_study(source(), folder, options, session.observer);
     Study study(folder);
     for (const std::string& person : invited) study.invite(person);

@@ -87,7 +87,12 @@ export default async function exportPage({ project, signal }) {
       card(`Export ${counted(project.items.accepted, "accepted question")}`, exportForm(runner)),
       card("Exports in the project's folder", list),
     ),
-    h("div", { class: "page-head subhead" }, h("h2", {}, "Statistics"), reportDownloads(at, "statistics")),
+    h(
+      "div",
+      { class: "page-head subhead" },
+      h("span", { class: "note" }, "Video complexity is known for the videos that the filter has measured."),
+      reportDownloads(at, "statistics"),
+    ),
     reportFrame(at, signal),
   );
 }
