@@ -53,7 +53,9 @@ std::vector<Written> credited(const std::vector<std::string>& texts, const std::
 
 bool rewrite(Written& written, const std::string& text, const Author& by) {
   if (written.text == text) return false;
-  written = {text, by};
+  // Mending a model's draft does not make it a person's question.
+  const bool stays_a_models = written.by.is_model && !by.is_model && !text.empty();
+  written = stays_a_models ? Written{text, written.by, by} : Written{text, by};
   return true;
 }
 

@@ -140,8 +140,6 @@ QuestionSet read_question_set(const QuestionSource& source, const Observer& obse
   return set;
 }
 
-bool is_model_labelled(const Item& item) { return item.question.by.is_model || item.answer.by.is_model; }
-
 std::string public_name(const Author& author) {
   if (!author.is_model) return "person";
   const std::string name = author.name.substr(0, author.name.find("@http"));

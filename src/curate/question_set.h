@@ -48,8 +48,6 @@ struct QuestionSet {
 
 QuestionSet read_question_set(const QuestionSource& source, const Observer& observer);
 
-// Whether its question or its right answer came from a model.
-bool is_model_labelled(const Item& item);
 // For what is passed on: "person", or a model's name without its folder or its server's address.
 std::string public_name(const Author& author);
 

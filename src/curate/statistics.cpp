@@ -58,7 +58,7 @@ struct Length {
 std::string annotation_of(const QuestionSet& set) {
   if (!set.questions.front().origin) return "";
   const auto by_models =
-      std::ranges::count_if(set.questions, [](auto& each) { return is_model_labelled(*each.origin); });
+      std::ranges::count_if(set.questions, [](auto& each) { return each.origin->is_model_labelled(); });
   return by_models == 0 ? "M" : by_models == std::ssize(set.questions) ? "A" : "A&M";
 }
 

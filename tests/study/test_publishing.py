@@ -65,6 +65,15 @@ def test_a_projects_statistics(project, tmp_path):
     assert (tmp_path / "page.html").read_text().count("<rect") == 3
 
 
+def test_a_draft_that_a_person_mended_is_still_model_labelled(project, tmp_path):
+    project = shutil.copytree(project, tmp_path / "copy")
+    run("curate", "edit", project, 4, "--question", "Which colour is fourth?", "--keep-options", "--by", "Annika")
+    run("curate", "accept", project, 4)
+    tables = tables_of(project, "--no-measure")
+    assert [tables["authors"][0][name] for name in ("people", "model_then_people", "model")] == [3, 1, 0]
+    assert tables["datasets"][0]["annotation"] == "A&M"
+
+
 def test_complexity_is_that_of_the_complexity_command(videos, tmp_path):
     store = ["--store", tmp_path / "store", "--threads", 1]
     [measured] = json_of("complexity", videos / "food/spot.mp4", *store)["videos"]

@@ -7,6 +7,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 import pytest
 from support.benchmarks import blind_run, make_video, question, write_questions
@@ -265,6 +266,14 @@ def test_questions_are_frozen_and_move_with_their_videos(start, tmp_path):
     with closing(sqlite3.connect(moved / "study/study.db")) as database:
         database.execute("PRAGMA user_version = 99")
     assert "newer vidask" in run("curate", "study", moved / "study", "--status", status=1).stderr
+
+
+def test_a_study_of_the_first_format_opens_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "study.db")) as database:
+        database.executescript(Path(__file__).with_name("study_format_1.sql").read_text())
+    [ana] = json_of("curate", "study", tmp_path, "--status")["participants"]
+    assert (ana["name"], ana["key"], ana["videos"], ana["answered"], ana["correct"]) == ("Ana", "0" * 32, 1, 2, 1)
+    assert json_of("score", tmp_path / "human")["accuracy"] == 50
 
 
 def test_bad_names_and_folders_are_refused(start, tmp_path):

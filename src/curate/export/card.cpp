@@ -33,7 +33,7 @@ std::string origin_of(const QuestionSet& set) {
   std::set<std::string> writers, reviewers;
   for (const Question& question : set.questions) {
     const Item& item = *question.origin;
-    by_models += is_model_labelled(item) ? 1 : 0;
+    by_models += item.is_model_labelled() ? 1 : 0;
     if (!item.question.by.is_model) writers.insert(item.question.by.name);
     reviewers.insert(item.verdict.by);
   }

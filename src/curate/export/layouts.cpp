@@ -39,7 +39,7 @@ void add_common(Row& row, const Question& question, const QuestionSet::Video& vi
   const Item& item = *question.origin;
   row["category"] = video.category;
   row["url"] = video.url;
-  row["model_labelled"] = is_model_labelled(item);
+  row["model_labelled"] = item.is_model_labelled();
   row["authors"] = {{"question", authors_of(item.question)},
                     {"options", authors_of(item.options)},
                     {"hints", authors_of(item.steps)}};
