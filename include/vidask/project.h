@@ -197,8 +197,8 @@ class Project {
 
   std::vector<ProjectVideo> videos() const;
   ProjectVideo video(RecordId id) const;
-  // By its id, its path, or the end of its path, with or without the extension.
-  ProjectVideo find_video(const std::string& name) const;
+  // Each by its id, its path, or the end of its path, with or without the extension.
+  std::vector<ProjectVideo> find_videos(const std::vector<std::string>& names) const;
   ProjectVideo decide_video(RecordId id, int revision, const Verdict& verdict);
   ProjectVideo set_category(RecordId id, int revision, const std::string& category, const std::string& by);
   std::vector<Change> video_history(RecordId id) const;

@@ -11,6 +11,9 @@ namespace {
 
 using curate::ProjectFile;
 
+// Each is compared with the others in review.
+constexpr int max_items_of_video = 1000;
+
 std::string origin_of(const Annotation& annotation) { return fingerprint(curate::body_of(annotation)); }
 
 // The latest item that began as this annotation, or 0.
@@ -30,6 +33,10 @@ Item insert(ProjectFile& file, const ProjectVideo& video, const Annotation& anno
   by.name = curate::checked_name(by.name);
   if (video.state() == ProjectVideo::State::rejected) {
     fail(ErrorCode::usage, "{} rejected the video {}; keep it first", video.verdict.by, video.path.filename().string());
+  }
+  if (file.integer("SELECT count(*) FROM items WHERE video = ?", {video.id}) >= max_items_of_video) {
+    fail(ErrorCode::limit, "{} has {} questions, which is the limit", video.path.filename().string(),
+         max_items_of_video);
   }
   if (!by.is_model) keep_if_undecided(file, video.id, by);
   Item item{.id = file.integer("INSERT INTO items (revision, video, origin) VALUES (0, ?, ?) RETURNING id",

@@ -37,6 +37,11 @@ RecordId VideoNames::find(const std::string& name) const {
 
 }  // namespace curate
 
-ProjectVideo Project::find_video(const std::string& name) const { return video(curate::VideoNames(*this).find(name)); }
+std::vector<ProjectVideo> Project::find_videos(const std::vector<std::string>& names) const {
+  const curate::VideoNames known(*this);
+  std::vector<ProjectVideo> found(names.size());
+  std::ranges::transform(names, found.begin(), [&](const std::string& name) { return video(known.find(name)); });
+  return found;
+}
 
 }  // namespace vidask

@@ -61,7 +61,8 @@ void add_add(Command& curate) {
   command.action = [&, given](Session& session) {
     if (!given.type) throw Error(ErrorCode::usage, "--type is required: finding, summary or reasoning");
     Project project(folder);
-    return session.report(project.add_item(project.find_video(video).id, given.applied_to({}), {by}), to_text);
+    return session.report(project.add_item(project.find_videos({video}).front().id, given.applied_to({}), {by}),
+                          to_text);
   };
 }
 
@@ -100,7 +101,8 @@ void add_list(Command& curate) {
   const auto& flagged = command.flag("flagged", "Only those with a flag");
   command.action = [&](Session& session) {
     const Project project(folder);
-    ItemQuery query{.video = video ? project.find_video(*video).id : 0, .only_flagged = flagged, .only_in_use = !video};
+    ItemQuery query{
+        .video = video ? project.find_videos({*video}).front().id : 0, .only_flagged = flagged, .only_in_use = !video};
     if (state) query.state = item_state_of(*state);
     if (type) query.type = question_type_of(*type);
     return session.report(project.items(query), to_text);

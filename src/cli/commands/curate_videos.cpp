@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "cli/commands/curate.h"
 #include "cli/curation_views.h"
 #include "cli/session.h"
@@ -8,13 +6,6 @@ namespace vidask::cli {
 namespace {
 
 constexpr const char* video_help = "Ids, or names of files";
-
-// All are found before any is changed.
-std::vector<ProjectVideo> videos_named(const Project& project, const std::vector<std::string>& names) {
-  std::vector<ProjectVideo> videos(names.size());
-  std::ranges::transform(names, videos.begin(), [&](const std::string& name) { return project.find_video(name); });
-  return videos;
-}
 
 void add_collect(Command& curate) {
   Command& command = curate.add("collect", "Add videos to a project, and make it if it is new",
@@ -66,7 +57,7 @@ void add_decision(Command& command, Decision decision) {
   command.action = [&](Session& session) {
     if (all != names.empty()) throw Error(ErrorCode::usage, "name some videos, or give --all");
     Project project(folder);
-    std::vector<ProjectVideo> videos = all ? project.videos() : videos_named(project, names);
+    std::vector<ProjectVideo> videos = all ? project.videos() : project.find_videos(names);
     if (all) std::erase_if(videos, [](const auto& video) { return video.state() != ProjectVideo::State::undecided; });
     for (ProjectVideo& video : videos) {
       video = project.decide_video(video.id, all ? video.revision : Project::any_revision, verdict);
@@ -84,7 +75,7 @@ void add_category(Command& curate) {
   const auto& by = person(command);
   command.action = [&](Session& session) {
     Project project(folder);
-    std::vector<ProjectVideo> videos = videos_named(project, names);
+    std::vector<ProjectVideo> videos = project.find_videos(names);
     for (ProjectVideo& video : videos) video = project.set_category(video.id, Project::any_revision, category, by);
     return session.report(videos, to_text);
   };
