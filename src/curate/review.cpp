@@ -38,6 +38,12 @@ Flags flags_by_wording(const Item& item, const std::vector<const Item*>& of_its_
     flags.push_back(
         {"several_correct", std::format("Option {} may be right too: it overlaps the right one", letter_of(i))});
   }
+  // For "which is never shown", whatever a model makes up is a right answer.
+  const auto is_made_up = [&](const Written& option) { return option.by.is_model && option.by != item.question.by; };
+  if (is_negated(item.question.text) && std::ranges::any_of(item.options, is_made_up)) {
+    flags.push_back(
+        {"several_correct", "It asks what is not so: check that each of the model's options is in the video"});
+  }
   if (stands_out_by_length(options, right))
     flags.push_back({"length_cue", "The right option stands out by its length"});
   return flags;

@@ -17,7 +17,7 @@ constexpr auto number_words = std::to_array<std::string_view>(
 
 bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
 
-bool is_negated(const std::vector<std::string>& words) { return std::ranges::count(words, "not") > 0; }
+bool has_negation(const std::vector<std::string>& words) { return std::ranges::count(words, "not") > 0; }
 
 std::vector<std::string> numbers_among(std::vector<std::string> words) {
   std::erase_if(words, [](const std::string& word) { return !answer::is_digit(word.front()); });
@@ -82,16 +82,18 @@ bool one_implies_other(std::string_view a, std::string_view b) {
   std::vector<std::string> fewer = key_words(a);
   std::vector<std::string> more = key_words(b);
   if (fewer.size() > more.size()) std::swap(fewer, more);
-  if (fewer.empty() || is_negated(fewer) != is_negated(more)) return is_same_text(a, b);
+  if (fewer.empty() || has_negation(fewer) != has_negation(more)) return is_same_text(a, b);
   auto next = fewer.begin();
   for (const std::string& word : more) next += next != fewer.end() && *next == word ? 1 : 0;
   return next == fewer.end();
 }
 
+bool is_negated(std::string_view text) { return has_negation(key_words(text)); }
+
 bool agree_in_numbers_and_negation(std::string_view a, std::string_view b) {
   const std::vector<std::string> first = key_words(a);
   const std::vector<std::string> second = key_words(b);
-  return is_negated(first) == is_negated(second) && numbers_among(first) == numbers_among(second);
+  return has_negation(first) == has_negation(second) && numbers_among(first) == numbers_among(second);
 }
 
 bool stands_out_by_length(const std::vector<std::string>& options, std::size_t right) {

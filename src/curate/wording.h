@@ -20,6 +20,7 @@ bool is_same_text(std::string_view a, std::string_view b);
 std::vector<std::string> key_words(std::string_view text);
 // One says what the other does and perhaps more, so it cannot be right alone: "a butterfly" and "a pink butterfly".
 bool one_implies_other(std::string_view a, std::string_view b);
+bool is_negated(std::string_view text);
 // They have the same numbers, and both or neither are negated.
 bool agree_in_numbers_and_negation(std::string_view a, std::string_view b);
 

@@ -188,6 +188,14 @@ def test_the_review_flags_each_fault_and_no_sound_question(project):
     assert [item["id"] for item in project("accept", "--all")["items"]] == [2, 7]
 
 
+def test_a_models_options_to_what_is_never_shown_are_flagged(project):
+    project.add([ROWS[1] | {"question": "Which of these is never shown?"}, ROWS[0]])
+    with ScriptedModel() as model:
+        for step in ("options", "review"):
+            project(step, *model.options, "--frames", 1)
+    assert [[flag["kind"] for flag in item["flags"]] for item in project.items()] == [["several_correct"], []]
+
+
 def test_drafts_are_checked_marked_and_not_written_again(project):
     reply = (
         "Type: finding\nQuestion: What colour is the square?\nAnswer: Blue\nWrong: Green\nFrames: 2\n\n"
