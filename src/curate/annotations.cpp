@@ -1,6 +1,7 @@
 #include "curate/annotations.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.h"
 #include "curate/wording.h"
@@ -37,7 +38,7 @@ void check_span(TimeSpan& span, double duration) {
   if (span.start >= duration) {
     fail(ErrorCode::usage, "the span starts at {:g} s, but the video lasts {:.1f} s", span.start, duration);
   }
-  span.end = std::min(span.end, duration);
+  span.end = std::min(span.end, std::ceil(duration * 100) / 100);
 }
 
 // A text that is among those that were `known` keeps its author.

@@ -135,7 +135,9 @@ def test_a_client_names_no_path_model_or_host_of_its_own(project, scenes):
 def test_an_upload_is_copied_into_the_project(tmp_path, scenes):
     project = Project(tmp_path / "new")
     with serve(project) as server:
-        video = server.call("POST", "/api/videos", params={"name": "spot.mp4", "index": False}, content=scenes.read_bytes())
+        video = server.call(
+            "POST", "/api/videos", params={"name": "spot.mp4", "index": False}, content=scenes.read_bytes()
+        )
         assert server.finish(server.post("/api/project/collect", videos=[video["id"]]))["result"]["done"] == 1
         server.call("DELETE", f"/api/videos/{video['id']}")
         assert server.get("/api/project/videos/1/media")["width"] == 320
