@@ -64,7 +64,8 @@ std::vector<TrackResult> Engine::captions_of_all(const std::vector<Path>& paths,
     if (!input.problem.empty()) job.error = Error(ErrorCode::not_found, input.problem);
   }
   start_counting(context);
-  caption_all(context, jobs);
+  timeline::BatchProgress batch(context, "Captioning", jobs.size());
+  caption_all(batch, jobs);
 
   std::vector<TrackResult> tracks;
   for (timeline::VideoJob& job : jobs) {

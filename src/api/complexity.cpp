@@ -10,6 +10,7 @@
 #include "eval/report/names.h"
 #include "eval/report/survey.h"
 #include "media/probe.h"
+#include "timeline/batch_progress.h"
 #include "timeline/fail_alone.h"
 #include "timeline/frame_folder.h"
 
@@ -104,9 +105,12 @@ std::vector<VideoComplexity> Engine::complexity(const std::vector<Path>& paths, 
   check(options);
   const timeline::Context context = state_->context({.models = {.frame_encoder = options.frame_encoder}}, observer);
   std::vector<VideoComplexity> videos;
-  for (const api::Input& input :
-       api::share_of(api::find_inputs(paths, media::has_video_extension, observer), shard, observer)) {
-    measure(context, input, options.windows, 0, videos);
+  const std::vector<api::Input> inputs =
+      api::share_of(api::find_inputs(paths, media::has_video_extension, observer), shard, observer);
+  timeline::BatchProgress batch(context, "Measuring", inputs.size());
+  for (const api::Input& input : inputs) {
+    measure(batch.context(), input, options.windows, 0, videos);
+    batch.finish_step();
   }
   return videos;
 }
@@ -121,8 +125,10 @@ Report Engine::survey(const std::vector<Path>& paths, const ComplexityOptions& m
   std::vector<eval::SurveyedDataset> datasets;
   for (const DatasetInputs& found : find_datasets(paths, options.frame_rate, observer)) {
     eval::SurveyedDataset& dataset = datasets.emplace_back(found.name);
+    timeline::BatchProgress batch(context, "Measuring " + found.name, found.inputs.size());
     for (const api::Input& input : found.inputs) {
-      std::optional<eval::SurveyedVideo> video = measure(context, input, windows, options.frame_rate, videos);
+      std::optional<eval::SurveyedVideo> video = measure(batch.context(), input, windows, options.frame_rate, videos);
+      batch.finish_step();
       if (!video) {
         ++dataset.unread;
         continue;

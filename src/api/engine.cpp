@@ -9,6 +9,7 @@
 #include "base/stopwatch.h"
 #include "library/search/search_index.h"
 #include "media/probe.h"
+#include "timeline/batch_progress.h"
 #include "timeline/chat_roles.h"
 #include "timeline/fail_alone.h"
 #include "timeline/index.h"
@@ -75,9 +76,11 @@ std::vector<IndexedVideo> Engine::index(const std::vector<Path>& paths, const Se
   std::vector<IndexedVideo> videos;
   videos.reserve(inputs.size());
   auto result = results.begin();
+  timeline::BatchProgress batch(context, "Reading the timelines", inputs.size());
   for (const api::Input& input : inputs) {
-    videos.push_back(input.problem.empty() ? finish_index(context, *result++, marks)
+    videos.push_back(input.problem.empty() ? finish_index(batch.context(), *result++, marks)
                                            : IndexedVideo{failure(input.path, input.problem)});
+    batch.finish_step();
   }
   return videos;
 }

@@ -1,6 +1,7 @@
 #include "cli/progress.h"
 
 #include <algorithm>
+#include <cmath>
 #include <format>
 #include <utility>
 
@@ -22,7 +23,7 @@ constexpr const char* clear_line = "\r\x1b[K";
 double share_done(const Progress& progress) { return std::clamp(progress.done / progress.total, 0.0, 1.0); }
 
 std::string amount(double value, Progress::Unit unit) {
-  if (unit == Progress::Unit::items) return std::format("{:.0f}", value);
+  if (unit == Progress::Unit::items) return std::format("{:.0f}", std::floor(value));
   return unit == Progress::Unit::bytes ? byte_size(value) : clock_time(value);
 }
 
@@ -54,12 +55,18 @@ std::string ProgressText::update(const Progress& progress, double now) {
 std::string ProgressText::erase() { return std::exchange(bar_is_drawn_, false) ? clear_line : ""; }
 
 std::optional<double> ProgressText::seconds_left(const Progress& progress, double now) {
+  const std::pair key(progress.unit, progress.total);
   if (progress.done >= progress.total) {
-    starts_.erase(progress.task);
+    paces_.erase(key);
     return std::nullopt;
   }
-  Start& start = starts_.try_emplace(progress.task, now, progress.done).first->second;
-  if (progress.done < start.done) start = {now, progress.done};
+  const Point here{now, progress.done};
+  Pace& pace = paces_.try_emplace(key, now, here, here).first->second;
+  if (progress.done < pace.next_start.done) pace = {now, here, here};
+  if (now - pace.first_time > 2 * (pace.next_start.time - pace.first_time)) {
+    pace.start = std::exchange(pace.next_start, here);
+  }
+  const Point& start = pace.start;
   if (progress.done == start.done || now - start.time < shortest_time_to_judge_speed) return std::nullopt;
   return (progress.total - progress.done) * (now - start.time) / (progress.done - start.done);
 }

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "vidask/observer.h"
 
@@ -20,16 +21,23 @@ class ProgressText {
   std::string erase();
 
  private:
-  struct Start {
+  struct Point {
     double time = 0;
-    double done = 0;  // Work that resumes starts above 0.
+    double done = 0;
+  };
+  // Speed is judged since `start`, which moves up as the work goes on: what was stored already passes at once.
+  struct Pace {
+    double first_time = 0;
+    Point start;
+    Point next_start;
   };
 
   std::optional<double> seconds_left(const Progress& progress, double now);
   std::string bar_line(const Progress& progress, const std::string& figures) const;
 
   std::optional<int> columns_;
-  std::map<std::string, Start> starts_;
+  // By unit and total, since the task of a batch is named after the video in hand.
+  std::map<std::pair<Progress::Unit, double>, Pace> paces_;
   double next_showing_;
   bool bar_is_drawn_ = false;
 };

@@ -12,6 +12,7 @@ namespace vidask::store {
 namespace {
 
 constexpr std::size_t piece_bytes = std::size_t{1} << 20;
+constexpr double size_worth_reporting = 100e6;
 
 [[noreturn]] void fail_to_read(const fs::path& file) {
   const int reason = errno;
@@ -53,7 +54,7 @@ std::string content_hash(const fs::path& file, const Observer& observer) {
     hash += fingerprint(std::string_view(piece).substr(0, in.gcount()));
     hash = fingerprint(hash);
     progress.done += in.gcount();
-    observer.report(progress);
+    if (progress.total > size_worth_reporting) observer.report(progress);
   }
   if (!in.eof()) fail_to_read(file);
   return hash;

@@ -16,9 +16,12 @@ namespace {
 
 class Captioner {
  public:
-  Captioner(const Context& context, std::span<VideoJob> jobs) : context_(context), jobs_(jobs) {}
+  Captioner(const Context& context, std::span<VideoJob> jobs, BatchProgress* batch = nullptr)
+      : context_(context), jobs_(jobs), batch_(batch) {}
 
   void run() {
+    check_clip_overlap(context_.settings.sampling);
+    check_range(context_.settings);
     // The model is loaded only if there is a caption to write.
     if (!queue_task()) return;
     auto& model = context_.models.get<models::ChatModel>(context_.settings.models.captioner, context_.observer);
@@ -58,6 +61,7 @@ class Captioner {
       }
       work_.reset();
       jobs_ = jobs_.subspan(1);
+      if (batch_ != nullptr) batch_->finish_step();
     }
     return false;
   }
@@ -120,6 +124,7 @@ class Captioner {
 
   const Context& context_;
   std::span<VideoJob> jobs_;  // Those with tasks still to give.
+  BatchProgress* batch_;
   std::optional<CaptionWork> work_;
   std::deque<std::shared_ptr<Attempt>> queued_;
   std::set<std::string> warnings_;
@@ -137,11 +142,9 @@ void VideoJob::throw_if_failed() const {
   if (error) throw Error(*error);
 }
 
-void caption_all(const Context& context, std::span<VideoJob> jobs) {
-  check_clip_overlap(context.settings.sampling);
-  check_range(context.settings);
-  Captioner(context, jobs).run();
-}
+void caption_all(const Context& context, std::span<VideoJob> jobs) { Captioner(context, jobs).run(); }
+
+void caption_all(BatchProgress& batch, std::span<VideoJob> jobs) { Captioner(batch.context(), jobs, &batch).run(); }
 
 Captions captions_of(const Context& context, const Video& video) {
   require_picture(video);

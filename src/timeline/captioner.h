@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "timeline/batch_progress.h"
 #include "timeline/index.h"
 #include "timeline/portion.h"
 
@@ -25,5 +26,7 @@ struct VideoJob {
 // Opens each file and stores the captions that it lacks. They all pass through one run of the captioner, so that its
 // batch stays full from one video to the next.
 void caption_all(const Context& context, std::span<VideoJob> jobs);
+// The same, as one step for each job.
+void caption_all(BatchProgress& batch, std::span<VideoJob> jobs);
 
 }  // namespace vidask::timeline

@@ -1,5 +1,6 @@
 #include "timeline/index.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/stopwatch.h"
@@ -52,11 +53,20 @@ Flaws flaws_of(const Timeline& timeline) {
 std::vector<IndexResult> index_videos(const Context& context, std::span<const fs::path> files) {
   std::vector<VideoJob> jobs;
   for (const fs::path& file : files) jobs.push_back({file});
-  caption_all(context, jobs);
 
+  // In groups, so that the time left counts speech and text too, and a stopped run leaves whole timelines.
+  constexpr std::size_t videos_at_once = 128;
+  BatchProgress batch(context, "Indexing", jobs.size(), 2);
   std::vector<IndexResult> results;
   results.reserve(jobs.size());
-  for (VideoJob& job : jobs) results.push_back(result_of(context, job));
+  do {
+    const auto group = std::span(jobs).subspan(results.size(), std::min(videos_at_once, jobs.size() - results.size()));
+    caption_all(batch, group);
+    for (VideoJob& job : group) {
+      results.push_back(result_of(batch.context(), job));
+      batch.finish_step();
+    }
+  } while (results.size() < jobs.size());
   return results;
 }
 

@@ -46,7 +46,8 @@ export function jobView(first) {
 
   function update(job) {
     const { step, progress } = job;
-    const place = step?.total > 1 ? `${step.done + 1} of ${step.total} · ` : "";
+    const count = [step, progress?.unit === "items" && progress].find((counted) => counted?.total > 1);
+    const place = count ? `${Math.min(Math.floor(count.done) + 1, count.total)} of ${count.total} · ` : "";
     const words = {
       queued: "Waiting",
       running: place + (progress?.task ?? "Working"),

@@ -45,6 +45,11 @@ class Asker {
         const std::function<void(const Record&)>& on_record)
       : plan_(plan), context_(context), on_record_(on_record), progress_{.task = task} {
     for (const Group& group : plan.groups) progress_.total += static_cast<double>(group.places.size());
+    if (plan.groups.size() == 1) return;
+    // How far one video of many has come says nothing of the run.
+    context_.observer.on_progress = [this, &outer = context.observer](const Progress& part) {
+      outer.report(part.unit == Progress::Unit::bytes ? part : progress_);
+    };
   }
 
   void ask_all(bool in_batches) {
@@ -124,7 +129,7 @@ class Asker {
   }
 
   Plan& plan_;
-  const timeline::Context& context_;
+  timeline::Context context_;
   const std::function<void(const Record&)>& on_record_;
   Progress progress_;
   std::size_t next_group_ = 0;

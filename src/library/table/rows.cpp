@@ -28,6 +28,8 @@ using timeline::Context;
 
 // Enough to keep a server or a local batch busy, and few enough to hold their frames.
 constexpr std::size_t videos_at_once = 16;
+// Its captions, the rest of its timeline, and its answers.
+constexpr int steps_for_a_video = 3;
 
 TableRow::Measures measures_of(const Context& context, const timeline::Video& video) {
   const std::vector<TimeSpan> shots = shots_of(context, video).spans;
@@ -74,18 +76,20 @@ std::vector<int> rounds_of(const std::vector<TableQuestion>& questions) {
 
 class RowFiller {
  public:
-  RowFiller(const Context& context, const std::vector<TableQuestion>& questions, const TableOptions& options)
-      : context_(context),
+  RowFiller(timeline::BatchProgress& batch, const std::vector<TableQuestion>& questions, const TableOptions& options)
+      : batch_(batch),
+        context_(batch.context()),
         questions_(questions),
         rounds_(rounds_of(questions)),
         wants_thumbnails_(options.thumbnails),
         answerer_({.frames = options.frames}),
-        models_(answer::models_of(context)) {}
+        models_(answer::models_of(context_)) {}
 
   void fill(std::span<const fs::path> files, std::span<FilledRow> rows) {
     std::vector<std::shared_ptr<const answer::Material>> materials(files.size());
     for (std::size_t i = 0; i < files.size(); ++i) {
       if (!rows[i].error) rows[i].error = timeline::fail_alone([&] { materials[i] = prepare(files[i], rows[i]); });
+      batch_.finish_step();
     }
     for (int round = 0; std::ranges::count(rounds_, round) > 0; ++round) {
       std::vector<answer::AnswerJob> jobs;
@@ -100,6 +104,7 @@ class RowFiller {
     }
     for (std::size_t i = 0; i < files.size(); ++i) {
       if (materials[i]) finish(files[i], rows[i]);
+      batch_.finish_step();
     }
   }
 
@@ -158,6 +163,7 @@ class RowFiller {
     }
   }
 
+  timeline::BatchProgress& batch_;
   const Context& context_;
   const std::vector<TableQuestion>& questions_;
   std::vector<int> rounds_;
@@ -172,18 +178,17 @@ std::vector<FilledRow> fill_rows(const Context& context, std::span<const fs::pat
                                  const std::vector<TableQuestion>& questions, const TableOptions& options) {
   std::vector<FilledRow> rows(files.size());
   if (files.empty()) return rows;
-  RowFiller filler(context, questions, options);
+  timeline::BatchProgress batch(context, "Answering", files.size(), steps_for_a_video);
+  RowFiller filler(batch, questions, options);
   for (std::size_t done = 0; done < files.size(); done += videos_at_once) {
     const auto group = files.subspan(done, std::min(videos_at_once, files.size() - done));
     // Together, so that the captioner's batch stays full.
     std::vector<timeline::VideoJob> indexed;
     for (const fs::path& file : group) indexed.push_back({file});
-    caption_all(context, indexed);
+    caption_all(batch, indexed);
     for (std::size_t i = 0; i < group.size(); ++i) rows[done + i].error = indexed[i].error;
-    context.observer.report({"Answering", static_cast<double>(done), static_cast<double>(files.size())});
     filler.fill(group, std::span(rows).subspan(done, group.size()));
   }
-  context.observer.report({"Answering", static_cast<double>(files.size()), static_cast<double>(files.size())});
   return rows;
 }
 
