@@ -33,6 +33,8 @@ from vidask.scores import EvalResult
 
 __all__ = ["Cluster"]
 
+_BYTE_ORDER_MARK = "\ufeff"
+
 
 class Cluster:
     """Deals the videos to one worker on each node, longest first, and keeps their results in the store here.
@@ -92,7 +94,8 @@ class Cluster:
         result = ComplexityResult.from_json({"videos": videos})
         tables = [measured[1].partition("\n") if measured else _crashed_rows(path) for path, measured in found.items()]
         header = next((names + end for names, end, _ in tables if names), "")
-        result._forms = {"csv": header + "".join(rows for _, _, rows in tables)}
+        text = header.removeprefix(_BYTE_ORDER_MARK) + "".join(rows for _, _, rows in tables)
+        result._forms = {"csv": text if text.isascii() else _BYTE_ORDER_MARK + text}
         return result
 
     def evaluate(self, questions: StrPath, **settings: Unpack[keywords.EvaluateOptions]) -> EvalResult:

@@ -175,7 +175,7 @@ std::string to_vtt(const TrackResult& track) { return media::to_vtt(track.segmen
 std::string to_csv(const TrackResult& track) {
   std::string csv = csv_row({"start", "end", "text"});
   for (const Segment& segment : track.segments) csv += csv_row({segment.start, segment.end, segment.text});
-  return csv;
+  return csv_file(csv);
 }
 
 std::string to_csv(const std::vector<VideoComplexity>& videos) {
@@ -189,7 +189,7 @@ std::string to_csv(const std::vector<VideoComplexity>& videos) {
                       at.complexity_duration, at.complexity});
     }
   }
-  return csv;
+  return csv_file(csv);
 }
 
 }  // namespace vidask

@@ -4,12 +4,16 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <map>
+#include <ranges>
 #include <set>
 #include <system_error>
 #include <utility>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "media/probe.h"
+#include "media/subtitle_tracks.h"
 
 namespace vidask::api {
 namespace {
@@ -20,6 +24,18 @@ struct Scan {
   const Observer& observer;
   std::vector<Input> inputs;
   std::set<std::pair<dev_t, ino_t>> seen;
+  std::vector<fs::path> links;  // Those still to be followed.
+  std::vector<fs::path> unwanted;
+
+  void add(const fs::path& path) {
+    const auto first = std::ssize(inputs);
+    bool found = visit(path, true);
+    while (!links.empty()) {
+      for (const fs::path& link : std::exchange(links, {})) found |= visit(link, false);
+    }
+    std::ranges::stable_sort(inputs.begin() + first, inputs.end(), {}, &Input::path);
+    if (!found) inputs.push_back({path, std::format("there are no videos in {}", path.string())});
+  }
 
   // Whether anything wanted is there, counting what was found before by another name.
   bool visit(const fs::path& path, bool named) {
@@ -34,7 +50,10 @@ struct Scan {
     }
     const bool is_folder = exists && S_ISDIR(status.st_mode);
     // A broken link is kept, so that it is reported. A pipe is not, since opening it would block.
-    if (!named && !is_folder && (!is_wanted(path) || (exists && !S_ISREG(status.st_mode)))) return false;
+    if (!named && !is_folder && (!is_wanted(path) || (exists && !S_ISREG(status.st_mode)))) {
+      unwanted.push_back(path);
+      return false;
+    }
     if (exists && !seen.emplace(status.st_dev, status.st_ino).second) return named || !is_folder;
     if (is_folder && (is_whole == nullptr || !is_whole(path))) return visit_entries(path);
     inputs.push_back({path});
@@ -50,10 +69,31 @@ struct Scan {
     if (error) inputs.push_back({folder, std::format("cannot read {}: {}", folder.string(), error.message())});
     std::ranges::sort(entries);
     bool found = static_cast<bool>(error);
-    for (const fs::path& entry : entries) found |= visit(entry, false);
+    for (const fs::path& entry : entries) {
+      if (fs::is_symlink(entry, error)) {
+        links.push_back(entry);
+      } else {
+        found |= visit(entry, false);
+      }
+    }
     return found;
   }
 };
+
+// Such as "2 .png, 1 .pdf".
+std::string count_by_ending(const std::vector<fs::path>& files) {
+  std::map<std::string, int> counts;
+  for (const fs::path& file : files)
+    ++counts[file.has_extension() ? lower_case(file.extension().string()) : "with no ending"];
+  std::vector<std::pair<std::string, int>> ranked(counts.begin(), counts.end());
+  std::ranges::stable_sort(ranked, std::greater(), &std::pair<std::string, int>::second);
+  constexpr std::size_t most_named = 10;
+  std::string text;
+  for (const auto& [ending, count] : ranked | std::views::take(most_named)) {
+    text += std::format("{}{} {}", text.empty() ? "" : ", ", count, ending);
+  }
+  return ranked.size() > most_named ? std::format("{}, and others; {} in all", text, files.size()) : text;
+}
 
 }  // namespace
 
@@ -70,8 +110,17 @@ std::vector<Input> find_inputs(const std::vector<fs::path>& paths, bool (*is_wan
                                const Observer& observer, bool (*is_whole)(const fs::path&)) {
   check_paths(paths);
   Scan scan{is_wanted, is_whole, observer};
-  for (const fs::path& path : paths) {
-    if (!scan.visit(path, true)) scan.inputs.push_back({path, std::format("there are no videos in {}", path.string())});
+  for (const fs::path& path : paths) scan.add(path);
+  return std::move(scan.inputs);
+}
+
+std::vector<Input> find_videos_and_tell_the_rest(const std::vector<fs::path>& paths, const Observer& observer) {
+  check_paths(paths);
+  Scan scan{media::has_video_extension, nullptr, observer};
+  for (const fs::path& path : paths) scan.add(path);
+  std::erase_if(scan.unwanted, media::has_subtitle_extension);
+  if (!scan.unwanted.empty()) {
+    observer.warn("files that are not named as videos are left out: " + count_by_ending(scan.unwanted));
   }
   return std::move(scan.inputs);
 }

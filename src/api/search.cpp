@@ -112,7 +112,7 @@ std::string to_csv(const SearchResult& result) {
     csv += csv_row({moment.path.native(), moment.start, moment.end, name_of(moment.source), moment.text,
                     rounded(moment.score), moment.clip.native()});
   }
-  return csv;
+  return csv_file(csv);
 }
 
 }  // namespace vidask

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "library/table/questions.h"
 #include "library/table/rows.h"
-#include "media/probe.h"
 #include "timeline/chat_roles.h"
 
 namespace vidask {
@@ -31,7 +30,7 @@ Table Engine::table(const std::vector<Path>& paths, const std::vector<TableQuest
   api::check_ranges(options, table_options);
   library::check_questions(questions);
   const timeline::Context context = state_->context(options.timeline, observer);
-  const std::vector<api::Input> inputs = api::find_inputs(paths, media::has_video_extension, observer);
+  const std::vector<api::Input> inputs = api::find_videos_and_tell_the_rest(paths, observer);
   check_name<models::TextEncoder>(context, options.timeline.models.text_encoder);
   start_counting(context);
   std::vector<library::FilledRow> filled = library::fill_rows(context, api::usable(inputs), questions, options);

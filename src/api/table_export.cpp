@@ -146,7 +146,7 @@ std::string to_csv(const Table& table) {
     cells.back() = row.outcome.problem;
     csv += csv_row(cells);
   }
-  return csv;
+  return csv_file(csv);
 }
 
 std::string to_html(const Table& table) {

@@ -1,5 +1,7 @@
 #include "formats/csv.h"
 
+#include <utf8proc.h>
+
 #include <format>
 #include <iomanip>
 #include <sstream>
@@ -27,6 +29,20 @@ std::string csv_row(const std::vector<CsvCell>& cells) {
     }
   }
   return row.str() + '\n';
+}
+
+std::string csv_file(std::string_view rows) {
+  std::string file;
+  bool is_ascii = true;
+  while (!rows.empty()) {
+    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(rows.data());
+    utf8proc_int32_t code = 0;
+    const utf8proc_ssize_t length = utf8proc_iterate(bytes, std::ssize(rows), &code);
+    is_ascii &= length <= 1;
+    file += length > 0 ? std::string(rows.substr(0, length)) : std::format("\\x{:02x}", *bytes);
+    rows.remove_prefix(length > 0 ? length : 1);
+  }
+  return is_ascii ? file : "\uFEFF" + file;
 }
 
 }  // namespace vidask

@@ -13,4 +13,8 @@ using CsvCell = std::variant<double, std::string_view>;
 // apostrophe.
 std::string csv_row(const std::vector<CsvCell>& cells);
 
+// Rows as a file that a spreadsheet opens rightly. Unless they are plain ASCII they get a byte order mark, without
+// which Excel reads them in the system's code page. A byte that is not UTF-8, as in a file's name, is written as \xe9.
+std::string csv_file(std::string_view rows);
+
 }  // namespace vidask

@@ -76,6 +76,7 @@ def test_a_table_is_made_and_downloaded(server, open_page):
     page.get_by_role("button", name="Make the table").click()
     expect(page.get_by_role("alert")).to_contain_text("No video was chosen")
     page.get_by_role("checkbox", name="scenes.mp4").check()
+    page.get_by_role("checkbox", name="secret.mp4").check()
     page.get_by_label("Question", exact=True).fill("What colour is the rectangle?")
     page.get_by_label("Column name").fill("<i>colour")
     page.get_by_label("Kind of answer").select_option("choice")
@@ -85,7 +86,9 @@ def test_a_table_is_made_and_downloaded(server, open_page):
     expect(page.get_by_role("columnheader", name="<i>colour")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download CSV").click()
-    assert ',"blue",2,' in download.value.path().read_text()
+    _, filled, broken = download.value.path().read_text().splitlines()
+    assert ',"blue",2,' in filled
+    assert broken.startswith('"secret.mp4","failed"') and ',"secret.mp4 cannot be read' in broken
 
 
 def test_signing_in_uploading_and_losing_the_server(tmp_path, scenes, open_page):

@@ -27,13 +27,14 @@ export function videoChooser(videos) {
     count.textContent = `${chosen.size} of ${counted(videos.length, "video")}`;
     all.checked = matching().length > 0 && matching().every(({ id }) => chosen.has(id));
   }
-  function row({ id, name, duration }) {
+  function row({ id, name, duration, state }) {
     const onchange = (event) => {
       tick(id, event.target.checked);
       tell();
     };
     const box = h("input", { type: "checkbox", checked: chosen.has(id), onchange });
-    return h("label", {}, box, h("span", {}, name), duration > 0 && h("span", { class: "note" }, clock(duration)));
+    const note = state === "failed" ? "cannot be read" : duration > 0 && clock(duration);
+    return h("label", {}, box, h("span", {}, name), note && h("span", { class: "note" }, note));
   }
   function draw() {
     fillLazily(list, matching(), row);

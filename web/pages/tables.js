@@ -26,8 +26,8 @@ function earlierTables(jobs) {
 
 async function newTablePage() {
   const [{ videos }, { jobs }] = await Promise.all([get("api/videos"), get("api/jobs")]);
-  const usable = videos.filter((video) => video.has_picture !== false && video.state !== "failed");
-  const chooser = videoChooser(usable);
+  // Broken files too, so that a table of "all" accounts for each.
+  const chooser = videoChooser(videos);
   const editor = questionEditor();
   const start = async () => {
     const job = await post("api/tables", { videos: chooser.chosen(), questions: editor.questions() });
@@ -58,7 +58,7 @@ async function newTablePage() {
         h("span", { class: "muted" }, "Ask many videos the same questions, and get a row for each."),
       ),
     ),
-    usable.length ? form : empty("No videos yet", h("a", { href: "#/" }, "Add some to the library")),
+    videos.length ? form : empty("No videos yet", h("a", { href: "#/" }, "Add some to the library")),
     earlierTables(jobs.filter(({ kind }) => kind === "table")),
   );
 }

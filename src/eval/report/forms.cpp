@@ -107,7 +107,7 @@ std::string to_csv(const Report& report) {
     });
     csv += csv_row(cells);
   }
-  return csv;
+  return csv_file(csv);
 }
 
 }  // namespace vidask

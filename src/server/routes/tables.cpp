@@ -20,9 +20,14 @@ Json fill_table(App& app, const Jobs::Run& run) {
 
   Json ids = Json::array();
   for (TableRow& row : table.rows) {
-    if (row.outcome.status != Status::ok) run.observer.warn(row.outcome.problem);
-    ids.push_back(Catalog::id_of(row.outcome.path));
-    row.outcome.path = names.at(row.outcome.path);
+    const std::string file = row.outcome.path;
+    ids.push_back(Catalog::id_of(file));
+    row.outcome.path = names.at(file);
+    std::string& problem = row.outcome.problem;
+    if (const std::size_t at = problem.find(file); at != std::string::npos)
+      problem.replace(at, file.size(), row.outcome.path);
+    if (row.outcome.status == Status::failed) run.observer.warn(problem);
+    if (row.outcome.status == Status::partial) run.observer.warn(row.outcome.path.string() + ": " + problem);
   }
   Json json = parse_json(to_json(table), "");
   for (std::size_t i = 0; i < ids.size(); ++i) json.at("videos")[i]["video"] = ids[i];

@@ -1,0 +1,39 @@
+"""One spreadsheet from an untidy folder."""
+
+import pytest
+from support.adverts import AdvertModel, as_shown, make_adverts, make_table, rows_of
+
+
+@pytest.fixture(scope="module")
+def tabled(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("analyst")
+    statuses = make_adverts(folder / "ads", 10)
+    with AdvertModel() as model:
+        yield statuses, make_table(folder / "ads", folder / "store", model), folder, model
+
+
+def test_each_video_has_one_row_under_its_own_name(tabled):
+    statuses, table, *_ = tabled
+    rows = rows_of(table.stdout)
+    assert sorted((row["path"], row["status"]) for row in rows) == sorted(
+        (as_shown(path), status) for path, status in statuses.items()
+    )
+    assert all(bool(row["problem"]) == (row["status"] != "ok") for row in rows)
+
+
+def test_the_other_files_are_counted(tabled):
+    _, table, *_ = tabled
+    assert "left out: 2 .png, 1 .mp3, 1 .pdf, 1 with no ending\n" in table.stderr.decode()
+
+
+def test_answers_keep_their_accents_and_are_no_formulas(tabled):
+    _, table, *_ = tabled
+    brands = [row["brand"] for row in rows_of(table.stdout) if row["status"] == "ok"]
+    assert brands and all(brand.startswith("'=Crème \"") and brand.endswith('", brûlée') for brand in brands)
+
+
+def test_a_second_run_gives_the_same_and_asks_nothing(tabled):
+    _, table, folder, model = tabled
+    asked = len(model.requests)
+    assert make_table(folder / "ads", folder / "store", model).stdout == table.stdout
+    assert len(model.requests) == asked
