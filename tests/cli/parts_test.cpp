@@ -76,6 +76,18 @@ std::vector<std::string> words_of(const std::string& line) {
   return words;
 }
 
+// The name of the command that a line of shell gives, or nothing if the line is another program's.
+std::optional<std::string> command_in(const std::string& line) {
+  const std::vector<std::string> words = words_of(line);
+  const auto is_program = [](const std::string& word) { return word == "vidask" || word == "./vidask"; };
+  std::vector<const char*> arguments;
+  for (auto word = std::ranges::find_if(words, is_program); word != words.end(); ++word)
+    arguments.push_back(word->c_str());
+  if (arguments.size() < 2) return std::nullopt;
+  const CommandLine call = parse_command_line(arguments);
+  return call.command != nullptr ? call.command->name : "";
+}
+
 void check_examples(const Command& command, std::vector<const char*> names) {
   SCOPED_TRACE(command.name);
   for (const Command& under : command.subcommands) {
@@ -91,18 +103,43 @@ void check_examples(const Command& command, std::vector<const char*> names) {
   std::istringstream lines(command.examples);
   for (std::string line; std::getline(lines, line);) {
     SCOPED_TRACE(line);
-    const std::vector<std::string> words = words_of(line);
-    std::vector<const char*> arguments;
-    for (auto word = std::ranges::find(words, "vidask"); word != words.end(); ++word)
-      arguments.push_back(word->c_str());
-    if (arguments.empty()) continue;  // Another program's part in the example.
-    const std::string given = parse_command_line(arguments).command->name;
-    shows_this_command |= given == command.name || command.subcommand(given) != nullptr;
+    if (const auto given = command_in(line)) {
+      shows_this_command |= given == command.name || command.subcommand(*given) != nullptr;
+    }
   }
   EXPECT_TRUE(shows_this_command);
 }
 
 TEST(CommandLine, EveryCommandsHelpHasAnExampleThatParses) { check_examples(*parse({"list"}).program, {}); }
+
+// The lines of a page's shell blocks, with those that go on after a backslash joined, and 1 for each variable.
+std::vector<std::string> shell_lines_of(const fs::path& page) {
+  std::vector<std::string> found;
+  std::istringstream lines(read_file(page));
+  bool is_shell = false;
+  for (std::string line; std::getline(lines, line);) {
+    for (std::string more; line.ends_with('\\') && std::getline(lines, more);) line.replace(line.size() - 1, 1, more);
+    for (std::size_t at = 0; (at = line.find('$', at)) != std::string::npos;) {
+      line.replace(at, line.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_", at + 1) - at, "1");
+    }
+    if (line.starts_with("```")) is_shell = line == "```sh";
+    if (is_shell) found.push_back(line);
+  }
+  return found;
+}
+
+TEST(CommandLine, EveryCommandInTheDocsParses) {
+  std::vector<fs::path> pages(fs::directory_iterator(test::source_folder() / "docs"), {});
+  std::erase_if(pages, [](const fs::path& page) { return page.extension() != ".md"; });
+  pages.push_back(test::source_folder() / "README.md");
+  int commands = 0;
+  for (const fs::path& page : pages) {
+    for (const std::string& line : shell_lines_of(page)) {
+      EXPECT_NO_THROW(commands += command_in(line).has_value()) << page << ": " << line;
+    }
+  }
+  EXPECT_GT(commands, 60);
+}
 
 TEST(CommandLine, TheVersionIsTheLibrarys) {
   EXPECT_EQ(parse({"--version"}).text, "vidask " + std::string(version()) + "\n");
@@ -216,6 +253,12 @@ TEST(Csv, TextCannotLeaveItsCellOrRunAsAFormula) {
   EXPECT_EQ(to_csv(track), "\"start\",\"end\",\"text\"\n0,1.5,\"'=1+1\"\n2,3,\"' @x\"\n4,5,\"a \"\"b\"\",\nc-d\"\n");
 }
 
+TEST(Csv, IsValidUtf8AndMarkedAsSuchUnlessItIsAscii) {
+  const auto csv_of = [](const char* text) { return to_csv(TrackResult{.segments = {{0, 1, text}}}); };
+  EXPECT_EQ(csv_of("café"), "\uFEFF\"start\",\"end\",\"text\"\n0,1,\"café\"\n");
+  EXPECT_EQ(csv_of("caf\xe9"), "\"start\",\"end\",\"text\"\n0,1,\"caf\\xe9\"\n");
+}
+
 TEST(ProgressText, TimeLeftCountsOnlyThisRunsWork) {
   ProgressText text(80);
   EXPECT_EQ(text.update({"Captioning", 50, 100}, 0), "");
@@ -223,6 +266,16 @@ TEST(ProgressText, TimeLeftCountsOnlyThisRunsWork) {
   EXPECT_EQ(text.update({"Captioning", 60, 100}, 5),
             "\r\x1b[KCaptioning [############        ] 60% (60 of 100), 0:20 left");
   EXPECT_EQ(text.erase(), "\r\x1b[K");
+}
+
+TEST(ProgressText, TimeLeftFollowsABatchAndForgetsItsStoredPart) {
+  ProgressText text(200);
+  for (int done = 0; done < 400; ++done) text.update({"Answering", 1.0 * done, 500}, done / 100.0);
+  std::string line;
+  for (int more = 0; more <= 10; ++more) {
+    line = text.update({std::format("Indexing {}.mp4", more), 400.75 + more, 500}, 4 + 8 * more);
+  }
+  EXPECT_THAT(line, testing::EndsWith("82% (410 of 500), 11:54 left"));
 }
 
 TEST(ProgressText, TheBarNeverWraps) {

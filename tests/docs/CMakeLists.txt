@@ -1,0 +1,1 @@
+vidask_python_tests(docs)
