@@ -138,6 +138,17 @@ TEST_F(Reports, ASweepIsShownAlongEachOptionThatWasVaried) {
   EXPECT_EQ(rows.back()["option"], "model");
 }
 
+TEST_F(Reports, ASweepsRunsAreNamedByTheirValuesUnlessTwoWouldBeAlike) {
+  for (int right = 5; const char* llm : {"openai:gpt-4@http://host/v1", "/home/ana/tuned", "a/same", "b/same"}) {
+    eval::Run run = scripted_run(folder / "sweep" / std::format("llm=x-{}", right), 5, right, {{"llm", llm}});
+    run.manifest.swept = {"llm"};
+    saved(run);
+    --right;
+  }
+  EXPECT_THAT(column<std::string>(rows_of(json_of({"report", folder / "sweep"}), "leaderboard"), "run"),
+              ElementsAre("llm=openai:gpt-4", "llm=tuned", "llm=x-3", "llm=x-2"));
+}
+
 TEST_F(Reports, PublishedRowsAreMarkedAndASampleIsNotComparable) {
   eval::Run whole = scripted_run(folder / "a/run", 500, 300), sample = scripted_run(folder / "b/run", 50, 10);
   whole.manifest.format = sample.manifest.format = "egoschema";

@@ -10,6 +10,30 @@
 namespace vidask::eval {
 namespace {
 
+// A sweep's folders spell its values in a few safe characters. This has them as they were given, without the folder of
+// a file or the address of a model.
+std::string with_swept_values(const Entry& entry) {
+  constexpr std::size_t longest_value = 48;
+  const std::vector<std::string>& swept = entry.run.manifest.swept;
+  if (swept.empty() || !entry.run.folder.filename().string().starts_with(swept.front() + '=')) return entry.name;
+  std::string values;
+  for (const std::string& option : swept) {
+    std::string value = entry.setting(option);
+    if (value.find(' ') == std::string::npos) value = fs::path(value.substr(0, value.find("@http"))).filename();
+    if (value.empty() || value.size() > longest_value) return entry.name;
+    values += (values.empty() ? "" : ",") + option + '=' + value;
+  }
+  return fs::path(entry.name).replace_filename(values);
+}
+
+void name_by_swept_values(std::vector<Entry>& entries) {
+  std::map<std::string, int> uses;
+  for (const Entry& entry : entries) ++uses[with_swept_values(entry)];
+  for (Entry& entry : entries) {
+    if (std::string name = with_swept_values(entry); uses[name] == 1) entry.name = std::move(name);
+  }
+}
+
 std::vector<Entry> read_entries(const std::vector<fs::path>& given, const Observer& observer) {
   std::vector<fs::path> folders;
   std::set<fs::path> seen;
@@ -27,6 +51,7 @@ std::vector<Entry> read_entries(const std::vector<fs::path>& given, const Observ
     entry.scores = score(entry.answered.dataset, entry.answered.predictions);
     entries.push_back(std::move(entry));
   }
+  name_by_swept_values(entries);
   return entries;
 }
 
