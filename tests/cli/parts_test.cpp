@@ -1,5 +1,6 @@
 #include <cmath>
 #include <cstring>
+#include <format>
 #include <iomanip>
 #include <random>
 #include <sstream>
@@ -70,10 +71,20 @@ TEST(CommandLine, ARoleOutranksModelInAnyOrder) {
 std::vector<std::string> words_of(const std::string& line) {
   std::istringstream in(line);
   std::vector<std::string> words;
-  for (std::string word; in >> std::ws && !std::strchr("|>#&", in.peek());) {
+  for (std::string word; in >> std::ws && !std::strchr("|<>#&", in.peek());) {
     if (in >> std::quoted(word, in.peek() == '\'' ? '\'' : '"')) words.push_back(word);
   }
   return words;
+}
+
+// A line that ends in a backslash goes on in the next.
+std::vector<std::string> shell_lines(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream in(text);
+  for (std::string line; std::getline(in, line); lines.push_back(line)) {
+    for (std::string more; line.ends_with('\\') && std::getline(in, more);) line.replace(line.size() - 1, 1, more);
+  }
+  return lines;
 }
 
 // The name of the command that a line of shell gives, or nothing if the line is another program's.
@@ -100,8 +111,7 @@ void check_examples(const Command& command, std::vector<const char*> names) {
   names.push_back("--help");
   EXPECT_THAT(parse(names).text, HasSubstr("Example:\n" + command.examples));
   bool shows_this_command = false;
-  std::istringstream lines(command.examples);
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string& line : shell_lines(command.examples)) {
     SCOPED_TRACE(line);
     if (const auto given = command_in(line)) {
       shows_this_command |= given == command.name || command.subcommand(*given) != nullptr;
@@ -112,18 +122,16 @@ void check_examples(const Command& command, std::vector<const char*> names) {
 
 TEST(CommandLine, EveryCommandsHelpHasAnExampleThatParses) { check_examples(*parse({"list"}).program, {}); }
 
-// The lines of a page's shell blocks, with those that go on after a backslash joined, and 1 for each variable.
-std::vector<std::string> shell_lines_of(const fs::path& page) {
+// The program's lines in a page's shell blocks, with 1 for each variable.
+std::vector<std::string> commands_on(const fs::path& page) {
   std::vector<std::string> found;
-  std::istringstream lines(read_file(page));
   bool is_shell = false;
-  for (std::string line; std::getline(lines, line);) {
-    for (std::string more; line.ends_with('\\') && std::getline(lines, more);) line.replace(line.size() - 1, 1, more);
+  for (std::string line : shell_lines(read_file(page))) {
     for (std::size_t at = 0; (at = line.find('$', at)) != std::string::npos;) {
       line.replace(at, line.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_", at + 1) - at, "1");
     }
     if (line.starts_with("```")) is_shell = line == "```sh";
-    if (is_shell) found.push_back(line);
+    if (is_shell && (line.starts_with("vidask ") || line.starts_with("./vidask "))) found.push_back(line);
   }
   return found;
 }
@@ -134,7 +142,7 @@ TEST(CommandLine, EveryCommandInTheDocsParses) {
   pages.push_back(test::source_folder() / "README.md");
   int commands = 0;
   for (const fs::path& page : pages) {
-    for (const std::string& line : shell_lines_of(page)) {
+    for (const std::string& line : commands_on(page)) {
       EXPECT_NO_THROW(commands += command_in(line).has_value()) << page << ": " << line;
     }
   }
