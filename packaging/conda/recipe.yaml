@@ -7,6 +7,9 @@ source:
   path: ../..
 
 build:
+  python:
+    entry_points:
+      - vidask-ray = vidask._ray_command:main
   script:
     - >-
       CXX=$BUILD_PREFIX/bin/g++ LDFLAGS=-Wl,-rpath-link,$PREFIX/lib PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig
