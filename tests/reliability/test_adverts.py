@@ -1,7 +1,10 @@
 """One spreadsheet from an untidy folder."""
 
+import re
+
 import pytest
 from support.adverts import AdvertModel, as_shown, make_adverts, make_table, rows_of
+from support.program import run
 
 
 @pytest.fixture(scope="module")
@@ -37,3 +40,13 @@ def test_a_second_run_gives_the_same_and_asks_nothing(tabled):
     asked = len(model.requests)
     assert make_table(folder / "ads", folder / "store", model).stdout == table.stdout
     assert len(model.requests) == asked
+
+
+def test_progress_counts_all_the_videos(tabled, tmp_path):
+    _, _, folder, _ = tabled
+    with AdvertModel() as model:
+        model.reply_seconds = 0.15  # So that it lasts until a log's first line.
+        options = [*model.options(), "--concurrency", 1, "--store", tmp_path]
+        log = run("captions", folder / "ads", *options, status=3).stderr
+    totals = re.findall(r"% \(\d+ of (.*?)\)", log)
+    assert totals and all(int(total) > 10 for total in totals)
