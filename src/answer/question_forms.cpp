@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "answer/words.h"
+#include "base/listing.h"
 #include "base/text.h"
 
 namespace vidask::answer {
@@ -26,7 +27,7 @@ std::vector<std::string> steps_of(std::string_view option) {
       if (!step.empty()) steps.emplace_back();
     } else if (!words.is(i, {".", "-"}) && !(words[i] == "and" && words.is(i + 1, {"then", "finally"})) &&
                !(step.empty() && words.is(i, {"and", "first", "next", "last"}))) {
-      step += (step.empty() ? "" : " ") + std::string(words[i]);
+      extend(step, " ", words[i]);
     }
   }
   if (steps.back().empty()) steps.pop_back();
@@ -143,7 +144,7 @@ std::vector<std::string> things_presumed(const Question& question) {
         thing.clear();
         break;
       }
-      thing += (thing.empty() ? "" : " ") + std::string(words[next]);
+      extend(thing, " ", words[next]);
     }
     if (!thing.empty()) things.push_back(std::move(thing));
   }

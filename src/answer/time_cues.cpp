@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "answer/words.h"
+#include "base/listing.h"
 
 namespace vidask::answer {
 namespace {
@@ -112,7 +113,7 @@ std::optional<Landmark> landmark_at(const Words& words, int i) {
   if (!words.is(i, {"before", "after"})) return std::nullopt;
   std::string event;
   for (int next = i + 1; !words.is(next, {"", ",", ".", ";", "?", "!"}); ++next) {
-    event += (event.empty() ? "" : " ") + std::string(words[next]);
+    extend(event, " ", words[next]);
   }
   if (event.empty()) return std::nullopt;
   return Landmark{words.is(i, {"before"}) ? Landmark::Side::before : Landmark::Side::after, is_adjacent(words, i),

@@ -46,7 +46,7 @@ Option again(WritingOptions& options) {
   return flag("again", "Also redo this for the questions that await review", options.again);
 }
 
-StepResult counted(const timeline::Context& context, const std::function<StepResult()>& step) {
+StepResult with_usage(const timeline::Context& context, const std::function<StepResult()>& step) {
   if (context.settings.services.dry_run) fail(ErrorCode::usage, "a project cannot take the placeholders of a dry run");
   start_counting(context);
   StepResult result = step();
@@ -138,19 +138,19 @@ StepResult Engine::filter_videos(Project& project, const FilterOptions& options,
 StepResult Engine::draft_questions(Project& project, const DraftOptions& options, const Observer& observer) {
   check_ranges(options, draft_options);
   const timeline::Context context = state_->context(options.writing.models, observer);
-  return counted(context, [&] { return curate::draft_questions(context, project, options); });
+  return with_usage(context, [&] { return curate::draft_questions(context, project, options); });
 }
 
 StepResult Engine::write_options(Project& project, const WritingOptions& options, const Observer& observer) {
   check_ranges(options, merge_options);
   const timeline::Context context = state_->context(options.models, observer);
-  return counted(context, [&] { return curate::write_options(context, project, options); });
+  return with_usage(context, [&] { return curate::write_options(context, project, options); });
 }
 
 StepResult Engine::review_items(Project& project, const WritingOptions& options, const Observer& observer) {
   check_ranges(options, review_options);
   const timeline::Context context = state_->context(options.models, observer);
-  return counted(context, [&] { return curate::review_items(context, project, options); });
+  return with_usage(context, [&] { return curate::review_items(context, project, options); });
 }
 
 std::string to_json(const StepResult& result) {

@@ -6,14 +6,13 @@
 
 #include "base/clock_time.h"
 #include "base/error.h"
+#include "base/listing.h"
 
 namespace vidask::api {
 namespace {
 
 using Texts = std::span<const std::string>;
 using Type = Option::Type;
-
-void append(std::string& list, std::string_view item) { list.append(list.empty() ? "" : ", ").append(item); }
 
 const std::string& only(const char* name, Texts texts) {
   if (texts.size() != 1) fail(ErrorCode::usage, "--{} takes one value", name);
@@ -56,7 +55,7 @@ Option scalar(Numeric numeric, const char* help, Number& member) {
 template <class Number>
 Option list(Numeric numeric, const char* help, std::vector<Number>& member) {
   Option option{.name = numeric.name, .help = help, .type = numeric.type, .is_list = true};
-  for (const Number value : member) append(option.default_text, std::format("{}", value));
+  for (const Number value : member) extend(option.default_text, ", ", std::format("{}", value));
   option.set = [numeric, &member](Texts texts) {
     member.clear();
     for (const std::string& text : texts) member.push_back(numeric.read(text));
@@ -118,9 +117,7 @@ Option choice_by_place(const char* name, const char* help, std::vector<std::stri
   option.set = [name, names = std::move(names), choose = std::move(choose)](Texts texts) {
     const auto found = std::ranges::find(names, only(name, texts));
     if (found != names.end()) return choose(found - names.begin());
-    std::string all;
-    for (const std::string& known : names) append(all, known);
-    fail(ErrorCode::usage, "--{} takes one of {}, not '{}'", name, all, texts.front());
+    fail(ErrorCode::usage, "--{} takes one of {}, not '{}'", name, joined(names, ", "), texts.front());
   };
   option.check = [] {};
   return option;

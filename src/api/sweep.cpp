@@ -7,6 +7,7 @@
 #include "api/option_makers.h"
 #include "api/service_options.h"
 #include "base/error.h"
+#include "base/listing.h"
 #include "base/text.h"
 #include "formats/hash.h"
 #include "vidask/caption_files.h"
@@ -115,8 +116,7 @@ eval::RunRequest run_at(const EvalOptions& options, std::size_t number, std::siz
   }
 
   std::string folder;
-  for (const std::string& name : manifest.swept)
-    folder += (folder.empty() ? "" : ",") + name + '=' + name_part(manifest.settings[name]);
+  for (const std::string& name : manifest.swept) extend(folder, ",", name + '=' + name_part(manifest.settings[name]));
   if (!folder.empty()) request.folder /= folder;
   return request;
 }

@@ -5,6 +5,7 @@
 #include "answer/prompt.h"
 #include "api/json_parts.h"
 #include "api/usage_json.h"
+#include "base/listing.h"
 #include "formats/csv.h"
 #include "formats/page.h"
 #include "library/table/questions.h"
@@ -150,7 +151,7 @@ std::string to_csv(const Table& table) {
 }
 
 std::string to_html(const Table& table) {
-  const std::string title = std::format("{} video{}", table.rows.size(), table.rows.size() == 1 ? "" : "s");
+  const std::string title = counted(table.rows.size(), "video");
   std::string body = "<h1>" + title + R"(</h1>
 <p class="note">A model gave the answers, and may be wrong. Each picture is the moment that its answer rests on.</p>
 <div class="scroll"><table><thead><tr><th><b>Video</b></th><th><b>Pacing</b></th>)";

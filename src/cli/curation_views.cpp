@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "base/listing.h"
 #include "cli/text.h"
 
 namespace vidask::cli {
@@ -114,7 +115,7 @@ std::string to_text(const std::vector<Change>& history) {
 }
 
 std::string step_text(const StepResult& result, const char* verb, const char* noun) {
-  std::string text = std::format("{} {} {}{}", verb, result.done, noun, result.done == 1 ? "" : "s");
+  std::string text = std::format("{} {}", verb, counted(result.done, noun));
   if (result.unchanged > 0) text += std::format("; {} unchanged", result.unchanged);
   if (result.flagged > 0) text += std::format("; {} flagged", result.flagged);
   if (!result.problems.empty()) text += std::format("; {} failed", result.problems.size());

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "base/listing.h"
 #include "cli/text.h"
 
 namespace vidask::cli {
@@ -33,7 +34,7 @@ std::string notes_on(const Scores& scores) {
                                     {scores.refused, "refused"},
                                     {scores.failed, "failed"},
                                     {scores.missing, "missing"}}) {
-    if (count > 0) wrong += std::format("{}{} {}", wrong.empty() ? "" : ", ", count, name);
+    if (count > 0) extend(wrong, ", ", std::format("{} {}", count, name));
   }
   std::string notes;
   if (!wrong.empty()) {

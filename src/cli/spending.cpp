@@ -2,12 +2,13 @@
 
 #include <format>
 
+#include "base/listing.h"
 #include "cli/text.h"
 
 namespace vidask::cli {
 
 std::string usage_text(const ModelUsage& usage) {
-  std::string text = std::format("{}: {} request{}", usage.model, usage.requests, usage.requests == 1 ? "" : "s");
+  std::string text = usage.model + ": " + counted(usage.requests, "request");
   if (usage.cached > 0) text += std::format(" ({} cached)", usage.cached);
   if (usage.failed > 0) text += std::format(" ({} failed)", usage.failed);
   if (usage.unknown > 0 && usage.prompt_tokens + usage.reply_tokens == 0) return text + ", tokens not reported";

@@ -88,12 +88,6 @@ std::string flowed(std::string text) {
   return text;
 }
 
-std::string joined(const std::vector<std::string>& items, const char* separator) {
-  std::string text;
-  for (const std::string& item : items) text += (text.empty() ? "" : separator) + item;
-  return text;
-}
-
 std::string byte_size(double bytes) {
   return bytes >= 1e9 ? std::format("{:.2f} GB", bytes / 1e9) : std::format("{:.1f} MB", bytes / 1e6);
 }

@@ -22,7 +22,6 @@ std::string clock_time(double seconds, int decimals = 0);
 std::string span_text(double start, double end);
 // With spaces for line feeds.
 std::string flowed(std::string text);
-std::string joined(const std::vector<std::string>& items, const char* separator);
 // "12.3 MB".
 std::string byte_size(double bytes);
 

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "base/listing.h"
 #include "cli/text.h"
 #include "vidask/export.h"
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "curate/annotations.h"
 #include "curate/duplicates.h"
 #include "curate/project_file.h"
@@ -87,7 +88,7 @@ void save(ProjectFile& file, const ProjectVideo& checked, StepResult& result) {
   ++(video.is_checked && video.flags == checked.flags ? result.unchanged : result.done);
   if (video.flags != checked.flags) {
     std::string reasons;
-    for (const Flag& flag : checked.flags) reasons += (reasons.empty() ? "" : "; ") + flag.detail;
+    for (const Flag& flag : checked.flags) extend(reasons, "; ", flag.detail);
     file.log("video", video.id,
              {video.revision, "", program_author(), reasons.empty() ? "passed" : "filtered", reasons});
   }

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "answer/words.h"
+#include "base/listing.h"
 #include "base/text.h"
 #include "curate/annotations.h"
 #include "curate/option_writers.h"
@@ -60,7 +61,7 @@ std::vector<Written> other_orders(const Item& item, int seed) {
     std::ranges::sort(parts, {},
                       [&](const std::string& part) { return fingerprint(std::format("{} {} {}", seed, i, part)); });
     Written& order = orders.emplace_back("", program_author());
-    for (const std::string& part : parts) order.text += (order.text.empty() ? "" : ", ") + part;
+    for (const std::string& part : parts) extend(order.text, ", ", part);
   }
   return orders;
 }

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "base/listing.h"
 #include "base/text.h"
 #include "eval/report/survey.h"
 #include "eval/report/tables.h"
@@ -192,8 +193,7 @@ void add_author_row(ReportTable& table, const char* part, const std::vector<cons
       if (author->is_model) models.insert(public_name(*author));
     }
   }
-  std::string names;
-  for (const std::string& model : models) names += (names.empty() ? "" : ", ") + model;
+  const std::string names = joined(models, ", ");
   add_row(table);
   put(table, "part", "Part", {part});
   put(table, "people", "By people", count_cell(counts[0][0]));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include "base/listing.h"
 
 namespace vidask::media {
 
@@ -21,7 +22,7 @@ std::string Coverage::describe() const {
     text += std::format("{}{:.2f}-{:.2f} s", i == 0 ? "damaged at " : ", ", damaged[i].start, damaged[i].end);
   }
   if (damaged.size() > most_listed) text += std::format(" and {} more places", damaged.size() - most_listed);
-  if (truncated) text += std::format("{}cut short at {:.2f} s", text.empty() ? "" : "; ", span.end);
+  if (truncated) extend(text, "; ", std::format("cut short at {:.2f} s", span.end));
   return text;
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "formats/text_encoding.h"
 #include "media/packet_reader.h"
 #include "media/subtitle_file.h"
@@ -93,7 +94,7 @@ std::vector<Segment> read_subtitles(const SubtitleTrack& track, const Observer& 
   for (std::size_t i = 0; i < cues.size(); ++i) {
     std::string text;
     for (const std::string& line : std::span(cues[i].lines).subspan(i == 0 ? 0 : carried_over(cues[i - 1], cues[i]))) {
-      if (!line.empty()) text += (text.empty() ? "" : " ") + line;
+      if (!line.empty()) extend(text, " ", line);
     }
     if (!text.empty()) segments.push_back({cues[i].span.start, cues[i].span.end, std::move(text)});
   }

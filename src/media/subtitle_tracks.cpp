@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "base/text.h"
 #include "media/container.h"
 #include "media/language.h"
@@ -39,7 +40,7 @@ bool is_transcript(const SubtitleTrack& track) { return track.is_text && !track.
 std::string list_of(std::span<const SubtitleTrack> tracks) {
   std::string list = tracks.empty() ? "the video has none" : "the tracks are ";
   for (std::size_t i = 0; i < tracks.size(); ++i) {
-    list += std::format("{}{}: {}", i == 0 ? "" : "; ", i + 1, tracks[i].describe());
+    extend(list, "; ", std::format("{}: {}", i + 1, tracks[i].describe()));
   }
   return list;
 }

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "base/error.h"
+#include "base/listing.h"
 
 namespace vidask::server {
 namespace {
@@ -37,8 +38,7 @@ std::string type_of(const Option& option) {
   if (option.type == flag) return "boolean";
   if (option.type == integer) return "integer";
   if (option.type == number || option.type == time) return "number";
-  std::string words;
-  for (const std::string& word : option.choices) words += (words.empty() ? "" : "|") + word;
+  const std::string words = joined(option.choices, "|");
   return words.empty() ? "string" : words;
 }
 

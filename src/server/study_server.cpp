@@ -2,7 +2,6 @@
 
 #include <charconv>
 
-#include "base/text.h"
 #include "server/http/documents.h"
 #include "server/http/listener.h"
 #include "server/player.h"
@@ -31,12 +30,6 @@ Refusal refusal_for(const StudyRefusal& refused) {
   }
 }
 
-std::string key_in(const Request& request) {
-  constexpr std::string_view scheme = "bearer ";
-  const std::string header = request.header("Authorization");
-  return lower_case(header).starts_with(scheme) ? trimmed(header.substr(scheme.size())) : "";
-}
-
 int whole_number(const std::string& text) {
   int number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -44,9 +37,6 @@ int whole_number(const std::string& text) {
     throw StudyRefusal(Reason::bad_request, "a number is too large, or is no whole number");
   return number;
 }
-
-// Reading the JSON as an int would wrap a large number round to a small one.
-int whole_number(const Request& request, const char* field) { return whole_number(request.input.at(field).dump()); }
 
 void define_shapes(server::Shapes& shapes) {
   shapes.define("Watch", {{"viewing", "integer", "Goes with each request for this video; 0 before it has been started"},
@@ -107,8 +97,8 @@ struct StudyServer::State {
     add_turn("POST", "/api/answers", "Answer the question, for good",
              {{"number", "integer"}, {"choice", "integer?", "From 0"}, {"text", "string?"}},
              [this](const std::string& key, const Request& request) {
-               StudyAnswer answer{.number = whole_number(request, "number"), .text = request.text("text")};
-               if (request.input.contains("choice")) answer.choice = whole_number(request, "choice");
+               StudyAnswer answer{.number = request.input.at("number"), .text = request.text("text")};
+               if (request.input.contains("choice")) answer.choice = request.input.at("choice").get<int>();
                return study.answer(key, answer);
              });
     add_turn("POST", "/api/skips", "Pass over a video that the server has failed to play", {},
@@ -142,7 +132,7 @@ struct StudyServer::State {
     route.max_body_bytes = 20'000;
     route.handle = [this, handle = std::move(handle)](const Request& request) {
       try {
-        Response response = handle(key_in(request), request);
+        Response response = handle(request.bearer_token(), request);
         response.headers.emplace("Cache-Control", "no-store");
         return response;
       } catch (const StudyRefusal& refused) {

@@ -1,6 +1,7 @@
 #include "store/search_tables.h"
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "store/file_identity.h"
 
 namespace vidask::store {
@@ -19,7 +20,7 @@ std::string all_of(std::span<const std::string> phrases) {
 
 std::string json_list(std::span<const std::int64_t> ids) {
   std::string list;
-  for (const std::int64_t id : ids) list += (list.empty() ? "" : ",") + std::to_string(id);
+  for (const std::int64_t id : ids) extend(list, ",", std::to_string(id));
   return '[' + list + ']';
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "base/text.h"
 #include "formats/json_view.h"
 #include "media/probe.h"
@@ -183,8 +184,8 @@ std::optional<std::string> CaptionFile::id_for(const fs::path& video) const {
 ImportedCaptions CaptionFile::of(std::string_view id) const {
   const auto found = videos_.find(id);
   if (found == videos_.end()) {
-    fail(ErrorCode::not_found, "{} has no captions of {}; it has {} video{}, such as {}", source_.path.string(), id,
-         videos_.size(), videos_.size() == 1 ? "" : "s", videos_.begin()->first);
+    fail(ErrorCode::not_found, "{} has no captions of {}; it has {}, such as {}", source_.path.string(), id,
+         counted(videos_.size(), "video"), videos_.begin()->first);
   }
   const std::vector<fs::path>& files = found->second.files;
   if (files.size() > 1) {

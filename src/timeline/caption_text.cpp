@@ -7,6 +7,7 @@
 #include <iterator>
 #include <sstream>
 #include <string_view>
+#include "base/listing.h"
 
 namespace vidask::timeline {
 namespace {
@@ -86,9 +87,7 @@ std::optional<std::string> caption_from(const models::Reply& reply) {
   std::istringstream stream(reply.text);
   std::vector<std::string> words(std::istream_iterator<std::string>(stream), {});
   if (reply.finish == length) end_sensibly(words);
-  std::string text;
-  for (const std::string& word : words) text += (text.empty() ? "" : " ") + word;
-  return text;
+  return joined(words, " ");
 }
 
 }  // namespace vidask::timeline

@@ -3,6 +3,7 @@
 #include <format>
 #include <sstream>
 
+#include "base/listing.h"
 #include "media/probe.h"
 
 namespace vidask::timeline {
@@ -32,7 +33,7 @@ Video open_video(const Context& context, const fs::path& path) {
 
 void Flaws::add(const Flaws& more) {
   spans.insert(spans.end(), more.spans.begin(), more.spans.end());
-  description += (any() && more.any() ? "; " : "") + more.description;
+  if (more.any()) extend(description, "; ", more.description);
 }
 
 }  // namespace vidask::timeline

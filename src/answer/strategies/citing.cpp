@@ -8,6 +8,7 @@
 #include "answer/question_forms.h"
 #include "answer/replies.h"
 #include "answer/strategies/automatic.h"
+#include "base/listing.h"
 #include "base/text.h"
 
 namespace vidask::answer {
@@ -159,7 +160,7 @@ class Reader {
         const bool is_frame = line->is_caption() && std::ranges::binary_search(script_.shown.captions, line->index);
         clues.push_back({*line, 1 - 0.001 * clues.size(), is_frame});
       } else {
-        rejected += (rejected.empty() ? "" : ", ") + std::to_string(number);
+        extend(rejected, ", ", std::to_string(number));
       }
     }
     if (!rejected.empty()) {

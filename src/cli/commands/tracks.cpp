@@ -1,5 +1,6 @@
 #include <format>
 
+#include "base/listing.h"
 #include "cli/commands.h"
 #include "cli/session.h"
 #include "cli/text.h"

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <format>
 
+#include "base/listing.h"
 #include "cli/commands.h"
 #include "cli/session.h"
 #include "cli/text.h"

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <format>
 
+#include "base/listing.h"
 #include "base/text.h"
 #include "curate/wording.h"
 #include "formats/json.h"
@@ -66,8 +67,7 @@ Row videoads_row(const eval::Item& item, const ExportedVideo& video) {
   std::string type = item.types.empty() ? "" : item.types.front();
   if (std::ranges::count(question_type_names, lower_case(type)) > 0)
     type = static_cast<char>(std::toupper(type.front())) + lower_case(type.substr(1));
-  std::string hints;
-  for (const std::string& hint : item.hints) hints += (hints.empty() ? "" : "\n") + hint;
+  const std::string hints = joined(item.hints, "\n");
   return {{"question_id", item.id}, {"video_name", video.stem + video.extension},
           {"videoID", video.stem},  {"question", item.question},
           {"options", options},     {"answer", std::string(1, letter_of(*item.answer))},

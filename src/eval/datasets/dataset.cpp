@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "base/listing.h"
 #include "base/text.h"
 #include "eval/datasets/cells.h"
 #include "eval/datasets/question_file.h"
@@ -83,7 +84,7 @@ Dataset only_split(Splits splits, const std::string& source) {
   });
   if (splits.size() == 1) return std::move(splits.begin()->second);
   std::string names;
-  for (const auto& [name, dataset] : splits) names += (names.empty() ? "" : ", ") + name;
+  for (const auto& [name, dataset] : splits) extend(names, ", ", name);
   fail(ErrorCode::usage, "{} has several sets of questions: {}. Pick one with --split", source, names);
 }
 

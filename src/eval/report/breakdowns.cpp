@@ -2,6 +2,7 @@
 #include <format>
 #include <numeric>
 
+#include "base/listing.h"
 #include "eval/report/run_report.h"
 
 namespace vidask::eval {
@@ -160,7 +161,7 @@ void add_complexity(Section& section, Entries entries, const ReportTools& tools)
     if (!bands.empty()) entry.add_row_to(table);
     for (const Band& band : bands) {
       const std::string range = std::format("{:.1f} to {:.1f}", band.least, band.most);
-      const std::string heading = std::format("{} ({} video{})", range, band.videos, band.videos == 1 ? "" : "s");
+      const std::string heading = std::format("{} ({})", range, counted(band.videos, "video"));
       const std::string key = std::format("band {}: {}", &band - bands.data() + 1, range);
       const std::vector<std::size_t> places = items_in(band, entry, complexities);
       put(table, key, heading, {});

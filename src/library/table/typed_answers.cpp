@@ -7,6 +7,7 @@
 
 #include "answer/time_cues.h"
 #include "answer/words.h"
+#include "base/listing.h"
 #include "base/text.h"
 
 namespace vidask::library {
@@ -113,7 +114,7 @@ std::string subject_of(std::string_view question) {
   if (!words.is(--end, {"appear", "shown", "seen", "visible", "said", "spoken", "heard", "mentioned"})) return "";
   if (words.is(end - 1, {"first", "last"})) --end;
   std::string subject;
-  for (int i = 2; i < end; ++i) subject.append(subject.empty() ? "" : " ").append(words[i]);
+  for (int i = 2; i < end; ++i) extend(subject, " ", words[i]);
   return subject;
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/listing.h"
 #include "base/text.h"
 #include "formats/base64.h"
 
@@ -51,7 +52,7 @@ std::string system_text(const ChatRequest& request) {
   for (const Message& message : request.messages) {
     if (message.role != Message::Role::system) continue;
     for (const PromptPart& part : joined_parts(message)) {
-      if (const auto* text = std::get_if<std::string>(&part)) all += (all.empty() ? "" : "\n\n") + *text;
+      if (const auto* text = std::get_if<std::string>(&part)) extend(all, "\n\n", *text);
     }
   }
   return all;

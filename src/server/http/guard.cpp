@@ -65,9 +65,8 @@ void Guard::check(const Request& request, const Route& route) const {
   }
 
   if (token_.empty() || route.access == Route::Access::anyone) return;
-  const std::string authorization = request.header("Authorization");
-  const bool is_bearer = lower_case(authorization).starts_with("bearer ");
-  if (!is_same_secret(is_bearer ? trimmed(authorization.substr(7)) : request.cookie(cookie_name_), token_))
+  const std::string bearer = request.bearer_token();
+  if (!is_same_secret(bearer.empty() ? request.cookie(cookie_name_) : bearer, token_))
     throw Refusal(401, "unauthorized", "this server needs its token, as 'Authorization: Bearer TOKEN'");
 }
 

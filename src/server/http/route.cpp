@@ -32,6 +32,12 @@ int status_of(ErrorCode code) {
 
 }  // namespace
 
+std::string Request::bearer_token() const {
+  constexpr std::string_view scheme = "bearer ";
+  const std::string authorization = header("Authorization");
+  return lower_case(authorization).starts_with(scheme) ? trimmed(authorization.substr(scheme.size())) : "";
+}
+
 std::string Request::cookie(std::string_view name) const {
   const std::string cookies = header("Cookie");
   for (const auto part : std::views::split(cookies, ';')) {

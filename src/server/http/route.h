@@ -22,6 +22,7 @@ struct Request {
   std::function<bool()> is_abandoned;                          // The client has left, or the server is stopping.
 
   std::string text(const char* field) const { return input.value(field, ""); }
+  std::string bearer_token() const;  // Empty for none, like the next.
   std::string cookie(std::string_view name) const;
 };
 

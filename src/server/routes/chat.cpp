@@ -3,6 +3,7 @@
 #include <ctime>
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "base/text.h"
 #include "base/word_stream.h"
 #include "formats/base64.h"
@@ -49,7 +50,7 @@ struct Chat {
     const std::string role = message.at("role");
     const std::string text = text_of(message.at("content"));
     if (role == "user") {
-      question.text += (question.text.empty() || text.empty() ? "" : "\n") + text;
+      if (!text.empty()) extend(question.text, "\n", text);
     } else if (role != "assistant") {
       warnings.push_back(std::format("a message of the role '{}' was not used", role));
     } else if (!question.text.empty()) {

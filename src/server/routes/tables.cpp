@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/listing.h"
 #include "server/app.h"
 #include "vidask/table.h"
 
@@ -47,8 +48,7 @@ Response start_table(App& app, const Request& request) {
     replace_file(folder / "questions.json", to_json_text(questions));
     check_table_questions(read_table_questions(folder / "questions.json"));
   };
-  const std::string title =
-      std::format("{} question{} on {}", questions.size(), questions.size() == 1 ? "" : "s", title_of(videos));
+  const std::string title = counted(questions.size(), "question") + " on " + title_of(videos);
   return json_response(app.jobs.start("table", title, {{"videos", std::move(chosen)}}, save_questions), 202);
 }
 

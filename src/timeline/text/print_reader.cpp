@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/installation.h"
+#include "base/listing.h"
 #include "media/image_scaling.h"
 #include "timeline/model_shelf.h"
 
@@ -99,7 +100,7 @@ std::string PrintReader::read(const Image& picture, const TextLine& line) {
   int letters = 0;
   float confidence = 0;
   for (const Word& word : words) {
-    text += (text.empty() ? "" : " ") + word.text;
+    extend(text, " ", word.text);
     letters += word.letters();
     confidence += word.confidence * word.letters();
   }

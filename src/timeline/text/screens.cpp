@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/listing.h"
 #include "base/text.h"
 
 namespace vidask::timeline {
@@ -97,7 +98,7 @@ Segment screen_of(std::vector<Line> lines) {
     row = end;
   }
   for (const Line& line : lines) {
-    screen.text += (screen.text.empty() ? "" : " ") + line.text;
+    extend(screen.text, " ", line.text);
     screen.end = std::max(screen.end, line.span.end);
   }
   return screen;
