@@ -1,13 +1,12 @@
 #pragma once
 
 #include <mutex>
-#include <optional>
 
 #include "store/database.h"
 
 namespace vidask::curate {
 
-// A SQLite file of people's work: a commit outlasts a power cut, and no error suggests starting afresh. Thread-safe.
+// A SQLite file of people's work. Thread-safe.
 class WorkFile {
  public:
   // `migrations[i]` takes the file from format version i to i + 1. A file of a later version is refused.
@@ -22,7 +21,7 @@ class WorkFile {
 
  private:
   std::recursive_mutex mutex_;
-  std::optional<store::Database> database_;
+  store::Database database_;
   bool in_transaction_ = false;
 };
 

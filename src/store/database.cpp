@@ -44,7 +44,8 @@ void Database::Close::operator()(sqlite3* connection) const { sqlite3_close(conn
 
 void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
 
-Database::Database(const fs::path& file, std::span<const std::string_view> migrations) : file_(fs::absolute(file)) {
+Database::Database(const fs::path& file, std::span<const std::string_view> migrations, Contents contents)
+    : file_(fs::absolute(file)), contents_(contents) {
   sqlite3* connection = nullptr;
   const int status = sqlite3_open_v2(
       file_.c_str(), &connection,
@@ -54,6 +55,7 @@ Database::Database(const fs::path& file, std::span<const std::string_view> migra
   sqlite3_busy_timeout(connection, patience_in_milliseconds);
   // In write-ahead mode, NORMAL makes a commit cheap, and it still outlives the process.
   run_script("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL");
+  if (contents == Contents::peoples_work) run_script("PRAGMA synchronous = FULL");
   if (integer("PRAGMA user_version") != std::ssize(migrations)) migrate(migrations);
 }
 
@@ -62,8 +64,8 @@ void Database::migrate(std::span<const std::string_view> migrations) {
   const FileLock lock(file_.string() + ".lock");
   const std::int64_t found = integer("PRAGMA user_version");
   if (found < 0 || found > std::ssize(migrations)) {
-    fail(ErrorCode::unsupported, "the store {} has format {}, from a newer vidask; this one reads up to format {}",
-         file_.string(), found, migrations.size());
+    fail(ErrorCode::unsupported, "{} has format {}, from a newer vidask; this one reads up to format {}", name(), found,
+         migrations.size());
   }
   if (found == 0) run_script("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
   transaction([&] {
@@ -109,15 +111,18 @@ void Database::run_script(const std::string& sql) {
   check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
+std::string Database::name() const {
+  return (contents_ == Contents::store ? "the store " : "the project file ") + file_.string();
+}
+
 void Database::check(int status) const {
   if (status == SQLITE_OK) return;
-  const std::string file = file_.string();
   const std::string reason = sqlite3_errmsg(connection_.get());
   if (status == SQLITE_CONSTRAINT_FOREIGNKEY) {
-    fail(ErrorCode::not_found, "the video was removed from the store {} while it was being indexed", file);
+    fail(ErrorCode::not_found, "the video was removed from {} while it was being indexed", name());
   }
-  const auto unusable = [&](ErrorCode code, const std::string& how) {
-    return DiskError(code, std::format("the store {} {}", file, how));
+  const auto unusable = [&](ErrorCode code, const std::string& how, const char* advice_for_store = "") {
+    return DiskError(code, std::format("{} {}{}", name(), how, contents_ == Contents::store ? advice_for_store : ""));
   };
   const int kind = status & 0xFF;
   const int error_number =
@@ -129,18 +134,18 @@ void Database::check(int status) const {
   switch (kind) {
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-      throw unusable(ErrorCode::bad_input, "is damaged (" + reason + "); move its folder away to start a new one");
+      throw unusable(ErrorCode::bad_input, "is damaged (" + reason + ")", "; move its folder away to start a new one");
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
     case SQLITE_PERM:
-      throw unusable(ErrorCode::io, "cannot be written to (" + reason + "); choose another folder with --store");
+      throw unusable(ErrorCode::io, "cannot be written to (" + reason + ")", "; choose another folder with --store");
     case SQLITE_BUSY:
       throw unusable(ErrorCode::io, "has been kept locked for a minute by another program, which may be suspended");
     case SQLITE_IOERR:
       throw unusable(ErrorCode::io,
                      "cannot be used: " + (error_number != 0 ? std::generic_category().message(error_number) : reason));
     default:
-      fail(ErrorCode::io, "cannot use the store {}: {}", file, reason);
+      fail(ErrorCode::io, "cannot use {}: {}", name(), reason);
   }
 }
 

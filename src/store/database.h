@@ -53,8 +53,11 @@ class Row {
 // A SQLite file in write-ahead mode that several processes may share. For one thread at a time.
 class Database {
  public:
+  // A commit of people's work outlasts a power cut, and no error about it suggests starting afresh.
+  enum class Contents { store, peoples_work };
+
   // `migrations[i]` takes the file from format version i to i + 1. A file of a later version is refused.
-  Database(const fs::path& file, std::span<const std::string_view> migrations);
+  Database(const fs::path& file, std::span<const std::string_view> migrations, Contents contents = Contents::store);
 
   // `sql` is one statement, and is compiled once. `on_row` may run any statement but this one.
   void run(const char* sql, Values values = {}, const std::function<void(const Row&)>& on_row = {});
@@ -69,11 +72,13 @@ class Database {
     void operator()(sqlite3_stmt* statement) const;
   };
 
+  std::string name() const;
   void check(int status) const;
   void run_script(const std::string& sql);
   void migrate(std::span<const std::string_view> migrations);
 
   fs::path file_;
+  Contents contents_;
   std::unique_ptr<sqlite3, Close> connection_;
   std::map<std::string, std::unique_ptr<sqlite3_stmt, Close>, std::less<>> statements_;
 };
