@@ -104,11 +104,11 @@ class Trial:
         self.start()
         kept: set[object] = set()
         kills, is_watched = 0, False
-        for command, seconds in zip(self.job.steps(self.home), self.seconds, strict=True):
-            # The longest wait grows, so that a step ends even if the machine has become busier.
-            tries = 0
-            while kills < most_kills and is_killed(command, lots.uniform(0, seconds * (0.8 + tries / 10))):
-                kills, tries = kills + 1, tries + 1
+        for step, command in enumerate(self.job.steps(self.home)):
+            # The longest wait follows the machine's speed, so that a step is killed a few times and then ends.
+            while kills < most_kills and is_killed(command, lots.uniform(0, self.seconds[step])):
+                kills += 1
+                self.seconds[step] *= 1.1
                 now = self.finished()
                 assert now >= kept, f"a kill lost {kept - now}"
                 self.counts["kills after new work"] += now != kept
@@ -116,6 +116,7 @@ class Trial:
                 if not is_watched and workloads.stored_work(self.home):
                     workloads.watch_for_repeats(self.home)
                     is_watched = True
+            self.seconds[step] *= 0.7
             if kills == most_kills:
                 run(*command)
         assert self.finished() >= kept, f"finishing lost {kept - self.finished()}"
