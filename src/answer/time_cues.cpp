@@ -15,6 +15,10 @@ namespace {
 constexpr double time_slack = 1.5;
 // The share of a video that "the beginning" and "the end" cover.
 constexpr double end_share = 0.25;
+// Past the end of any video, and far from overflow.
+constexpr double largest_number = 1e9;
+// Of "1 hour 2 minutes 3 seconds".
+constexpr int most_words_in_time = 6;
 
 // "90" or "1:30", with or without a fraction.
 std::optional<double> number_in(std::string_view word) {
@@ -24,7 +28,7 @@ std::optional<double> number_in(std::string_view word) {
     double part = 0;
     const auto read = std::from_chars(next, word.end(), part);
     if (read.ec != std::errc()) return std::nullopt;
-    total = total * 60 + part;
+    total = std::min(total * 60 + part, largest_number);
     next = read.ptr;
   }
   return total;
@@ -50,8 +54,11 @@ std::optional<NamedTime> time_at(const Words& words, int i, double implied_unit 
     return implied_unit > 0 ? std::optional(NamedTime{*number * implied_unit, i + 1}) : std::nullopt;
   }
   NamedTime time{0, i};
-  for (; number_in(words[time.next]) && seconds_in_unit(words, time.next + 1) > 0; time.next += 2) {
-    time.seconds += *number_in(words[time.next]) * seconds_in_unit(words, time.next + 1);
+  for (; time.next < i + most_words_in_time; time.next += 2) {
+    const std::optional<double> count = number_in(words[time.next]);
+    const double unit = seconds_in_unit(words, time.next + 1);
+    if (!count || unit == 0) break;
+    time.seconds += *count * unit;
   }
   return time;
 }

@@ -16,7 +16,9 @@ std::optional<double> parse_seconds(std::string_view text) {
   if (text.find('-') != std::string_view::npos || std::ranges::count(text, ':') > 2) return std::nullopt;
   const std::optional<double> minutes = parse_seconds(text.substr(0, colon)),
                               seconds = parse_seconds(text.substr(colon + 1));
-  return minutes && seconds && *seconds < 60 ? std::optional(*minutes * 60 + *seconds) : std::nullopt;
+  if (!minutes || !seconds || *seconds >= 60) return std::nullopt;
+  const double total = *minutes * 60 + *seconds;
+  return std::isfinite(total) ? std::optional(total) : std::nullopt;
 }
 
 }  // namespace vidask

@@ -27,6 +27,8 @@ TEST(TimeCues, ReadsClockTimes) {
   EXPECT_EQ(window_of("Who is in the first 10 seconds?"), (TimeSpan{0, 10}));
   EXPECT_EQ(window_of("Who is in the last 2 minutes?"), (TimeSpan{80, 200}));
   EXPECT_EQ(window_of("What comes just before 0:30?"), (TimeSpan{27, 30}));
+  EXPECT_EQ(window_of("What comes until 1 h 2 min 3 s?")->end, 3723);
+  EXPECT_EQ(window_of("What comes until " + std::string(306, '9') + " hours?")->end, 3600e9);
 }
 
 TEST(TimeCues, ReadsPartsOfTheVideo) {

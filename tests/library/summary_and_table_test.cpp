@@ -77,11 +77,14 @@ TEST(TypedAnswers, ANumberIsReadOnlyWhereThereIsJustOne) {
                                                                             {"Several", std::nullopt},
                                                                             {"3,50", std::nullopt}};
   for (const auto& [reply, number] : cases) EXPECT_EQ(number_in(reply, question), number) << reply;
+  EXPECT_EQ(number_in("It shows -1,299", question), -1299);
+  EXPECT_EQ(number_in(std::string(400, '9'), question), std::nullopt);
 }
 
 TEST(TypedAnswers, TheQuestionsEchoIsDropped) {
   const std::string question = "Which brand name or logo is shown?";
   EXPECT_EQ(without_echo("The brand name shown in the video is \"Acme\".", question), "Acme");
+  EXPECT_EQ(without_echo("The brand that is shown is Acme", question), "Acme");
   EXPECT_EQ(without_echo("Acme.", question), "Acme");
   EXPECT_EQ(without_echo("A woman is holding a can of Acme.", question), "A woman is holding a can of Acme.");
   EXPECT_EQ(without_echo("The brand is not visible", question), "The brand is not visible");

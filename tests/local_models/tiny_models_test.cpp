@@ -115,6 +115,8 @@ TEST_F(TinyModels, WhatWouldBeComputedWronglyIsRefused) {
   EXPECT_THAT(loading("config.json", R"({"rope_scaling": {"type": "yarn"}})"), refused("yarn"));
   EXPECT_THAT(loading("config.json", R"({"use_sliding_window": true})"), refused("use_sliding_window"));
   EXPECT_THAT(loading("config.json", R"({"quantization_config": {"bits": 4}})"), refused("quantization_config"));
+  EXPECT_THAT(loading("config.json", R"({"rms_norm_eps": 1e300})"), refused("rms_norm_eps"));
+  EXPECT_THAT(loading("config.json", R"({"eos_token_id": 1e30})"), refused("eos_token_id"));
 }
 
 TEST_F(TinyModels, ClipEqualsTransformers) {

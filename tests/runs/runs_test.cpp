@@ -164,6 +164,14 @@ TEST_F(Runs, ResumesWhereverItsFileWasCut) {
   }
 }
 
+TEST_F(Runs, RefusesARecordWhoseNumbersWouldNameAnotherOption) {
+  evaluate();
+  for (const std::string numbers : {R"("option_order": [1, 1])", R"("choice": 4294967296)"}) {
+    replace_file(records_file(out), R"({"id": "q0", "options": ["red", "green"], )" + numbers + "}\n");
+    EXPECT_THAT([&] { read_run(out); }, test::fails_with(ErrorCode::bad_input, "line 1")) << numbers;
+  }
+}
+
 TEST_F(Runs, RefusesToMixAndNamesWhatDiffers) {
   evaluate({{"limit", {"6"}}});
   const std::string before = read_file(records_file(out));

@@ -239,7 +239,7 @@ TEST(Cells, SecondsAreReadUnlessAmbiguous) {
   for (const char* text : {"1200.25", "1200,25", "1,200.25", "1.200,25", "1\u00A0200,25", "20:00.25", "0:20:00,250"}) {
     EXPECT_EQ(seconds(text), 1200.25) << text;
   }
-  for (const char* text : {"1,200", "NaN", "1:75", "about 5"}) {
+  for (const char* text : {"1,200", "NaN", "1:75", "1e308:00", "about 5"}) {
     EXPECT_THAT([&] { seconds(text); }, fails_with(ErrorCode::bad_input, "seconds")) << text;
   }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/text.h"
 #include "eval/datasets/cells.h"
@@ -94,7 +95,8 @@ std::vector<std::string> options_in_columns(const Row& row) {
     const std::string_view stem(first, std::string_view(first).size() - 1);
     const char mark = first[stem.size()];
     options.reserve(usual_count);
-    for (int i = 0;; ++i) {
+    // One too many is enough for the question to be refused.
+    for (int i = 0; std::cmp_less_equal(i, max_choices); ++i) {
       const std::string name = std::string(stem) + (mark == 'a' ? std::string(1, static_cast<char>('a' + i))
                                                                 : std::to_string(mark - '0' + i));
       if (!row.has(name)) break;

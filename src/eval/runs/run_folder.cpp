@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <ranges>
 #include <unordered_map>
+#include <utility>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -139,13 +141,14 @@ void read_into(Value& value, JsonView json) {
   } else if constexpr (std::same_as<Value, bool>) {
     value = json.boolean_or(false);
   } else if constexpr (std::same_as<Value, int>) {
+    if (!std::in_range<int>(json.integer())) fail(ErrorCode::bad_input, "{} is out of range", json.integer());
     value = static_cast<int>(json.integer());
   } else if constexpr (std::same_as<Value, double>) {
     value = json.number();
   } else if constexpr (std::same_as<Value, std::string>) {
     value = json.text();
   } else if constexpr (requires { value.has_value(); }) {
-    read_into(value.emplace(), json);
+    read_into(value.emplace(typename Value::value_type{}), json);
   } else if constexpr (requires { typename Value::mapped_type; }) {
     json.for_each_member([&](std::string_view key, JsonView member) { read_into(value[std::string(key)], member); });
   } else if constexpr (std::ranges::range<Value>) {
@@ -160,11 +163,12 @@ void read_into(Value& value, JsonView json) {
 void check_places(const Record& record) {
   const int count = static_cast<int>(record.options.size());
   const auto is_option = [&](int place) { return place >= 0 && place < count; };
+  std::vector<int> order = record.option_order;
+  std::ranges::sort(order);
   const bool is_sound = !record.id.empty() && (!record.truth || is_option(*record.truth)) &&
                         (!record.choice || is_option(*record.choice)) &&
-                        (record.option_order.empty() || std::ssize(record.option_order) == count) &&
-                        std::ranges::all_of(record.option_order, is_option);
-  if (!is_sound) fail(ErrorCode::bad_input, "the id is missing, or a number names no option");
+                        (order.empty() || std::ranges::equal(order, std::views::iota(0, count)));
+  if (!is_sound) fail(ErrorCode::bad_input, "the id is missing, or a number names no option of its own");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <ranges>
 #include <set>
 
 #include "answer/time_cues.h"
@@ -30,13 +31,23 @@ std::string spaced(std::string_view text) {
 }
 
 // "1,299" is one number. "1,29" stays as two, since its comma may be a decimal one.
-std::string without_thousands_marks(std::string text) {
+std::string without_thousands_marks(std::string_view text) {
   const auto digit_at = [&](std::size_t i) { return i < text.size() && answer::is_digit(text[i]); };
-  for (std::size_t i = 1; i < text.size(); ++i) {
+  std::string kept;
+  for (std::size_t i = 0; i < text.size(); ++i) {
     const bool before_three = digit_at(i + 1) && digit_at(i + 2) && digit_at(i + 3) && !digit_at(i + 4);
-    if (text[i] == ',' && digit_at(i - 1) && before_three) text.erase(i, 1);
+    if (text[i] != ',' || !digit_at(i - 1) || !before_three) kept += text[i];
   }
-  return text;
+  return kept;
+}
+
+// The "4" of "it is -4", but not of "3-4" or "- 4".
+std::set<std::string, std::less<>> words_after_minus(std::string_view text) {
+  std::set<std::string, std::less<>> words;
+  for (const auto piece : std::views::split(text, ' ')) {
+    if (!piece.empty() && piece.front() == '-') words.emplace(Words({piece.begin(), piece.end()})[1]);
+  }
+  return words;
 }
 
 std::optional<double> value_of(std::string_view word) {
@@ -47,21 +58,24 @@ std::optional<double> value_of(std::string_view word) {
   if (const auto place = std::ranges::find(names, word) - names.begin(); place < std::ssize(names)) {
     return place <= 20 ? place : 10 * (place - 18);
   }
+  // A longer one is no amount, and could overflow.
+  constexpr std::size_t most_digits = 40;
   double value = 0;
-  const bool is_number =
-      !word.empty() && answer::is_digit(word[0]) && std::from_chars(word.begin(), word.end(), value).ptr == word.end();
+  const bool is_number = !word.empty() && word.size() <= most_digits && answer::is_digit(word[0]) &&
+                         std::from_chars(word.begin(), word.end(), value).ptr == word.end();
   return is_number ? std::optional(value) : std::nullopt;
 }
 
 std::set<double> numbers_in(std::string_view text) {
-  const Words words(without_thousands_marks(std::string(text)));
+  const std::string plain = without_thousands_marks(text);
+  const Words words(plain);
+  const auto after_minus = words_after_minus(plain);
   std::set<double> numbers;
   for (int i = 0; i < words.size(); ++i) {
     std::optional<double> number = value_of(words[i]);
     if (!number) continue;
     if (words[i] == "one" && words[i - 1] == "no") number = 0;
-    const bool is_signed = words[i - 1] == "-" && !value_of(words[i - 2]) &&
-                           (' ' + std::string(text)).find(" -" + std::string(words[i])) != std::string::npos;
+    const bool is_signed = words[i - 1] == "-" && !value_of(words[i - 2]) && after_minus.contains(words[i]);
     if (words[i].ends_with("ty")) {
       const int next = words[i + 1] == "-" ? i + 2 : i + 1;
       if (const std::optional<double> units = value_of(words[next]); units && *units < 10) {
@@ -190,12 +204,13 @@ std::string without_echo(std::string_view reply, std::string_view question) {
   const std::string lower = lower_case(reply);
   std::size_t start = 0;
   for (const std::string_view verb : {" is ", " are "}) {
-    for (std::size_t at = lower.find(verb); at != std::string::npos; at = lower.find(verb, at + 1)) {
-      const Words subject(std::string_view(lower).substr(0, at));
+    int echoed = 0;
+    for (std::size_t read = 0, at = lower.find(verb); at != std::string::npos;
+         read = at, at = lower.find(verb, at + 1)) {
+      const Words subject(std::string_view(lower).substr(read, at - read));
       const auto is_filler = [&](int i) {
         return subject.is(i, {"the", "in", "this", "video", "that", "is", "being", "of", "name", "shown"});
       };
-      int echoed = 0;
       int i = 0;
       for (; i < subject.size() && (is_filler(i) || asked.has(subject[i])); ++i) echoed += is_filler(i) ? 0 : 1;
       if (i < subject.size()) break;

@@ -112,8 +112,13 @@ std::string read_template(const Checkpoint& checkpoint) {
   } else if (const std::optional<fs::path> settings = checkpoint.find("tokenizer_config.json")) {
     text = Config(*settings).text("chat_template", "");
   }
-  for (std::size_t at = 0; (at = text.find("\\n", at)) != std::string::npos;) text.replace(at, 2, "\n");
-  return text;
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool is_break = text[i] == '\\' && text[i + 1] == 'n';
+    plain += is_break ? '\n' : text[i];
+    if (is_break) ++i;
+  }
+  return plain;
 }
 
 // A whole system turn that the template spells out, with no code in it.
@@ -121,8 +126,10 @@ std::optional<std::string> literal_system_turn(std::string_view text) {
   constexpr std::string_view opening = "<|im_start|>system\n";
   for (std::size_t at = 0; (at = text.find(opening)) != std::string_view::npos;) {
     text.remove_prefix(at + opening.size());
-    const std::string_view content = text.substr(0, text.find("<|im_end|>"));
-    if (content.find_first_of("{}+~") == std::string_view::npos) return std::string(content);
+    const std::string_view literal = text.substr(0, text.find_first_of("{}+~"));
+    const std::size_t end = literal.find("<|im_end|>");
+    if (end != std::string_view::npos || literal.size() == text.size()) return std::string(literal.substr(0, end));
+    text.remove_prefix(literal.size());
   }
   return std::nullopt;
 }

@@ -1,6 +1,8 @@
 #include "models/local/config.h"
 
 #include <algorithm>
+#include <climits>
+#include <cmath>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -40,15 +42,23 @@ int Config::size(const std::string& key, std::optional<int> fallback) const {
   return static_cast<int>(value);
 }
 
-float Config::number(const std::string& key, std::optional<float> fallback) const { return get(key, fallback); }
+float Config::number(const std::string& key, std::optional<float> fallback) const {
+  const float value = get(key, fallback);
+  require(std::isfinite(value), key);
+  return value;
+}
 
-std::vector<float> Config::numbers(const std::string& key) const { return get<std::vector<float>>(key, {}); }
+std::vector<float> Config::numbers(const std::string& key) const {
+  auto values = get<std::vector<float>>(key, {});
+  require(std::ranges::all_of(values, [](float value) { return std::isfinite(value); }), key);
+  return values;
+}
 
 std::vector<int> Config::token_ids(const std::string& key) const {
   if (!has(key)) return {};
-  auto ids = values_->at(key).is_array() ? get<std::vector<int>>(key, {}) : std::vector{get<int>(key, {})};
-  require(std::ranges::all_of(ids, [](int id) { return id >= 0; }), key);
-  return ids;
+  const auto ids = values_->at(key).is_array() ? get<std::vector<double>>(key, {}) : std::vector{get<double>(key, {})};
+  require(std::ranges::all_of(ids, [](double id) { return id >= 0 && id <= INT_MAX && id == std::floor(id); }), key);
+  return {ids.begin(), ids.end()};
 }
 
 bool Config::flag(const std::string& key, bool fallback) const { return get<bool>(key, fallback); }
