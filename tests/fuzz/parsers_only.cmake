@@ -1,0 +1,41 @@
+# Instrumented code is slow to compile, so the layers are cut down to the files that the targets reach. The linker drops
+# the functions in them that need more. If it cannot find a symbol, add that symbol's file here.
+set(reached
+    "base/(clock_time|cpu_count|error|files|installation|text|thread_pool)"
+    "formats/(arrow_module|base64|csv.*|folding|hash|json.*|python_literal|records|text_encoding|value_builder)"
+    "net/(http|hub.*|download)"
+    "media/(container|ffmpeg|language|packet_reader|picture|subtitle_.*)"
+    "kernels/rows"
+    "nn/(safetensors|sampling|tokenizer/.*)"
+    "models/(catalog|model_source|presets|local/(chat_format|config|local_model))"
+    "models/remote/(address|anthropic|fault|gemini.*|ollama|openai|provider|reply_.*|wire)"
+    "timeline/(caption_file|caption_text|portable/.*)"
+    "answer/(answerer|cited_spans|citing_reply|question_forms|reading/.*|reply_parser|time_cues|words)"
+    "library/(search/query|summary/wording|table/questions|table/typed_answers)"
+    "eval/(datasets/.*|runs/(dealing|run_folder)|scoring/(prediction.*|question_matcher))"
+    "curate/(wording)"
+    "api/(ask_options|export|option_makers|options|service_options|shards)"
+    "server/(http/guard|http/route|schema)"
+    "cli/(command|config)")
+list(JOIN reached | reached)
+
+get_property(layers GLOBAL PROPERTY vidask_layers)
+foreach(layer IN LISTS layers)
+  get_target_property(sources ${layer} SOURCES)
+  list(FILTER sources INCLUDE REGEX "/src/(${reached})\\.cpp$")
+  list(APPEND sources ${CMAKE_CURRENT_LIST_FILE}) # CMake wants every library to have a file.
+  set_target_properties(${layer} PROPERTIES SOURCES "${sources}" LINKER_LANGUAGE CXX)
+endforeach()
+
+# A precompiled header serves only files with the same options.
+get_property(own_targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
+set(users ${layers} ${own_targets})
+set_target_properties(${users} PROPERTIES COMPILE_OPTIONS -fPIC POSITION_INDEPENDENT_CODE OFF)
+target_precompile_headers(vidask_base PRIVATE <algorithm> <filesystem> <format> <fstream> <functional> <map> <ranges>
+                          <nlohmann/json.hpp>)
+list(REMOVE_ITEM users vidask_base)
+foreach(user IN LISTS users)
+  target_precompile_headers(${user} REUSE_FROM vidask_base)
+endforeach()
+
+set_property(TARGET vidask_kernels PROPERTY COMPILE_DEFINITIONS HWY_COMPILE_ONLY_STATIC)
