@@ -19,6 +19,8 @@ template <class Number>
 nb::object share(const std::shared_ptr<Number>& data, const std::vector<std::size_t>& shape) {
   using Owner = std::shared_ptr<Number>;
   const nb::capsule owner(new Owner(data), [](void* held) noexcept { delete static_cast<Owner*>(held); });
+  // Left to nanobind, a Ctrl-C during this import would become a TypeError.
+  nb::module_::import_("numpy");
   return nb::ndarray<nb::numpy, Number>(data.get(), shape.size(), shape.data(), owner).cast();
 }
 

@@ -1,5 +1,6 @@
 """The callables of one call, as the engine knows them."""
 
+import importlib
 import os
 import re
 from collections.abc import Mapping
@@ -68,6 +69,9 @@ class OwnModels:
         return self._names[id(given), sees]
 
     def _add(self, model: Model | BatchModel, sees: bool) -> str:
+        if sees:
+            # Before the work starts, so that stopping the work cannot leave it half imported.
+            importlib.import_module("numpy")
         # Nothing tells whether a function's weights or settings have changed, so by default it is never the same twice.
         identity = _plain(f"{_title_of(model)}-{os.urandom(6).hex()}") if model.identity is None else model.identity
         label = _plain(identity)

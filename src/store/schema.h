@@ -3,6 +3,8 @@
 #include <array>
 #include <string_view>
 
+#include "store/database.h"
+
 namespace vidask::store {
 
 // Entry i takes a store from format i to format i + 1. A released entry is never edited: a change is a new entry.
