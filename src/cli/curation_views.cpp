@@ -20,10 +20,9 @@ std::string option_label(std::size_t option, int right) {
 }
 
 std::string reasons_of(const ProjectVideo& video) {
-  std::vector<std::string> reasons;
-  for (const Flag& flag : video.flags) reasons.push_back(flag.detail);
-  if (!video.verdict.note.empty()) reasons.push_back(video.verdict.by + ": " + video.verdict.note);
-  return joined(reasons, "; ");
+  std::string reasons = joined(video.flags, "; ", &Flag::detail);
+  if (!video.verdict.note.empty()) extend(reasons, "; ", video.verdict.by + ": " + video.verdict.note);
+  return reasons;
 }
 
 std::string next_step(const ProjectStatus& status, const std::array<int, 4>& items) {
@@ -75,10 +74,10 @@ std::string to_text(const std::vector<Item>& items) {
   if (items.empty()) return "No questions.\n";
   std::vector<Row> rows = {{"ID", "VIDEO", "STATE", "TYPE", "FLAGS", "QUESTION"}};
   for (const Item& item : items) {
-    std::vector<std::string> flags;
-    for (const Flag& flag : item.flags) flags.push_back(flag.kind + (item.is_checked ? "" : "?"));
+    const auto kind_of = [&](const Flag& flag) { return flag.kind + (item.is_checked ? "" : "?"); };
     rows.push_back({std::to_string(item.id), std::to_string(item.video), name_of(item.state()), name_of(item.type),
-                    joined(flags, ","), item.question.text + (item.is_model_labelled() ? " [model-labelled]" : "")});
+                    joined(item.flags, ",", kind_of),
+                    item.question.text + (item.is_model_labelled() ? " [model-labelled]" : "")});
   }
   return table(rows);
 }

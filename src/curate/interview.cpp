@@ -68,7 +68,9 @@ Interview::Replies Interview::ask(std::vector<models::ChatRequest> requests) {
 }
 
 answer::Task<std::string> Interview::ask_one(models::ChatRequest request) {
-  std::vector<std::string> texts = co_await ask(std::vector(1, std::move(request)));
+  std::vector<models::ChatRequest> requests;
+  requests.push_back(std::move(request));
+  std::vector<std::string> texts = co_await ask(std::move(requests));
   co_return std::move(texts.front());
 }
 

@@ -59,7 +59,7 @@ std::string stamp_of(const std::set<fs::path>& files) {
 // By content, so that a copy on another machine shares stored work. The files are read only when their stamp is new.
 std::string folder_identity(const fs::path& folder) {
   const std::set<fs::path> files = model_files_in(folder);
-  const std::string stamp = stamp_of(files);
+  std::string stamp = stamp_of(files);
   const fs::path note = cache_folder() / "identities" / stamp;
   if (std::error_code absent; fs::exists(note, absent)) return read_file(note);
   // Stores hold work under the stamp itself, which was the identity in version 0.1.

@@ -9,9 +9,8 @@
 namespace vidask {
 namespace {
 
-const ServerOptions& checked(const ServerOptions& options) {
-  ServerOptions copy = options;
-  set_options(server_options(copy), {});
+ServerOptions checked(ServerOptions options) {
+  set_options(server_options(options), {});
   for (const fs::path& folder : options.runs) {
     if (!fs::is_directory(folder)) fail(ErrorCode::not_found, "{} is not a folder", folder.string());
   }

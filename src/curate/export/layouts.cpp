@@ -62,6 +62,7 @@ Row own_row(const eval::Item& item, const ExportedVideo& video, Layout layout) {
 
 Row videoads_row(const eval::Item& item, const ExportedVideo& video) {
   std::vector<std::string> options;
+  options.reserve(item.options.size());
   for (const std::string& option : item.options)
     options.push_back(std::format("{}. {}", letter_of(options.size()), option));
   std::string type = item.types.empty() ? "" : item.types.front();

@@ -87,7 +87,7 @@ Response start_collecting(App& app, const Request& request) {
 
 // A request may set only the `offered` options. Above all, the models are the server's.
 template <class Options>
-void add_step(Api& api, App& app, const std::string& name, const char* title, Options servers,
+void add_step(Api& api, App& app, const std::string& name, const char* title, const Options& servers,
               OptionTable (&table)(Options&), StepResult (Engine::*step)(Project&, const Options&, const Observer&),
               const std::vector<std::string>& offered) {
   const auto options_in = [servers, &table](const Json& input) {

@@ -125,7 +125,8 @@ Response timeline(App& app, const Request& request) {
   const std::string key = std::format("timeline {} {}", video.id, video.revision);
   std::optional<Response> response = app.cache.find(key);
   const auto read = [&](Engine& engine, const Observer&) {
-    if ((response = app.cache.find(key))) return;
+    response = app.cache.find(key);
+    if (response) return;
     const std::optional<Overview> overview = engine.stored_overview(video.path, app.options.ask.timeline);
     if (overview.has_value() != video.has_timeline() && video.media) app.catalog.record(video, overview);
     if (overview) response = app.cache.add(key, {to_json(*overview)});

@@ -68,7 +68,8 @@ void read(Value& value, std::string_view& in) {
   if constexpr (std::same_as<Value, bool>) {
     value = take(1, in).front() != 0;
   } else if constexpr (std::is_arithmetic_v<Value>) {
-    std::memcpy(&value, take(sizeof value, in).data(), sizeof value);
+    const std::string_view bytes = take(sizeof value, in);
+    std::memcpy(&value, bytes.data(), bytes.size());
   } else if constexpr (std::ranges::range<Value>) {
     Count count = 0;
     read(count, in);
