@@ -139,7 +139,7 @@ class Engine {
   std::unique_ptr<State> state_;
 };
 
-// The files of pictures or sound under a folder, at any depth, in order of name. Hidden ones are left out.
+// The files of pictures or sound under a folder, at any depth, and the folders there that cannot be read.
 std::vector<std::filesystem::path> find_media(const std::filesystem::path& folder, const Observer& observer = {});
 
 // Every preset, then the other models that have been used. Makes no request.

@@ -1,5 +1,7 @@
 #include "vidask/engine.h"
 
+#include <unistd.h>
+
 #include "api/collection.h"
 #include "api/engine_state.h"
 #include "api/inputs.h"
@@ -86,7 +88,11 @@ std::vector<IndexedVideo> Engine::index(const std::vector<Path>& paths, const Se
 }
 
 std::vector<fs::path> find_media(const fs::path& folder, const Observer& observer) {
-  return api::usable(api::find_inputs({folder}, api::has_media_extension, observer));
+  std::vector<fs::path> found;
+  for (const api::Input& input : api::find_inputs({folder}, api::has_media_extension, observer)) {
+    if (input.problem.empty() || ::access(input.path.c_str(), R_OK) != 0) found.push_back(input.path);
+  }
+  return found;
 }
 
 TrackResult Engine::transcribe(const Path& video, const Settings& settings, const Observer& observer) {

@@ -145,6 +145,7 @@ void Catalog::scan(const Observer& observer) {
 void Catalog::examine(Engine& engine, LibraryVideo video) {
   const auto before = std::tuple(video.state, video.shots, video.complexity);
   try {
+    if (fs::is_directory(video.path)) fail(ErrorCode::io, "this folder cannot be read, and may hold videos");
     if (!video.media) video.media = playable(video.path);
     note(video, engine.stored_overview(video.path, settings_));
   } catch (const std::exception& failure) {

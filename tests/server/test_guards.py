@@ -1,12 +1,13 @@
 """Who may ask, what is served, and the limits. No model is loaded."""
 
 import json
+import os
 import socket
 
 import httpx
 import pytest
 from support.program import run
-from support.serving import Server
+from support.serving import Server, wait_for
 
 TOKEN = "a-token-for-the-tests"
 
@@ -122,3 +123,13 @@ def test_what_is_past_a_limit_is_refused(server, scenes):
     assert server.http.get("/" + "a" * 5000).status_code == 400
     assert server.http.post("/absent", content="a body").status_code == 404
     server.get("/api/videos")
+
+
+def test_a_folder_that_cannot_be_read_is_listed_as_failed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for _ in range(17):  # Too deep to name, which stops root too.
+        os.mkdir("d" * 250)
+        os.chdir("d" * 250)
+    os.chdir(tmp_path)
+    with Server("serve", "d" * 250, "--store", "store") as server:
+        wait_for(lambda: [video["state"] for video in server.get("/api/videos")["videos"]] == ["failed"])

@@ -98,7 +98,8 @@ void add_step(Api& api, App& app, const std::string& name, const char* title, co
   app.jobs.define("curate-" + name, [&app, options_in, step](const Jobs::Run& run) {
     return summary_of((run.engine.*step)(project_for(app, run), options_in(run.request.at("input")), run.observer));
   });
-  OptionTable shown = table(servers);
+  Options documented = servers;
+  OptionTable shown = table(documented);
   std::erase_if(shown, [&](const Option& option) { return std::ranges::count(offered, option.name) == 0; });
   api.add({"POST", "/api/project/" + name, "Start " + lower_case(title), fields_of(shown), "Job",
            [&app, options_in, name, title](const Request& request) {
