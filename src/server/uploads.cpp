@@ -44,7 +44,7 @@ Uploads::Uploads(fs::path folder) : folder_(std::move(folder)), incoming_(folder
   folder_ = fs::canonical(folder_);
 }
 
-fs::path Uploads::receive(const std::string& name, const std::function<void(const ByteSink&)>& read) const {
+fs::path Uploads::receive(const std::string& name, const std::function<void(const ByteSink&)>& read) {
   const fs::path draft = incoming_ / random_token();
   const fs::path file = draft / file_name(name);
   std::error_code ignored;
@@ -58,6 +58,7 @@ fs::path Uploads::receive(const std::string& name, const std::function<void(cons
     });
     check_is_media(file);
     const fs::path home = folder_ / digest.finish().substr(0, 32);
+    const std::scoped_lock lock(mutex_);
     fs::rename(draft, home, ignored);  // It fails if the content is there already.
     fs::remove_all(draft, ignored);
     return fs::directory_iterator(home)->path();
@@ -65,6 +66,11 @@ fs::path Uploads::receive(const std::string& name, const std::function<void(cons
     fs::remove_all(draft, ignored);
     throw;
   }
+}
+
+void Uploads::remove(const fs::path& file) {
+  const std::scoped_lock lock(mutex_);
+  fs::remove_all(file.parent_path());
 }
 
 }  // namespace vidask::server

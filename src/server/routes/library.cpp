@@ -114,7 +114,7 @@ Response delete_upload(App& app, const Request& request) {
     throw Refusal(409, "conflict", "the video is to be indexed; cancel that first");
   app.reader.run([&](Engine& engine, const Observer& observer) { engine.remove({video.path}, observer); },
                  request.is_abandoned);
-  fs::remove_all(video.path.parent_path());
+  app.uploads.remove(video.path);
   app.catalog.remove(video.id);
   app.catalog.look_again(true);  // Another file may have had the same content.
   return json_response(Json::object());
