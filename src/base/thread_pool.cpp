@@ -4,6 +4,8 @@
 #include <chrono>
 #include <utility>
 
+#include "base/error.h"
+
 namespace vidask {
 namespace {
 
@@ -25,7 +27,15 @@ bool spin_until(const Condition& condition) {
 }  // namespace
 
 ThreadPool::ThreadPool(int threads) {
-  for (int worker = 0; worker < threads - 1; ++worker) workers_.emplace_back([this, worker] { work(worker); });
+  try {
+    for (int worker = 0; worker < threads - 1; ++worker) workers_.emplace_back([this, worker] { work(worker); });
+  } catch (const std::exception&) {
+    // No destructor will run, and a thread that is dropped without a join aborts the process.
+    stopping_ = true;
+    wake_workers();
+    for (std::thread& worker : workers_) worker.join();
+    fail(ErrorCode::limit, "the system allows only {} of {} threads; give a smaller --threads", size(), threads);
+  }
 }
 
 ThreadPool::~ThreadPool() {

@@ -30,3 +30,9 @@ def test_a_file_within_the_limits_that_outgrows_the_memory_is_an_error(tmp_path)
     for arguments in inputs.eval(numbers), ["ask", "v", "Why?", "--captions", numbers]:
         done = attempt([*arguments, "--store", tmp_path, "--threads", 1], preexec_fn=lambda: cap_memory(700_000_000))
         assert done.returncode == 1 and "memory" in done.stderr
+
+
+@pytest.mark.skipif(not CAN_CAP_MEMORY, reason="a sanitizer cannot run under a memory cap")
+def test_more_threads_than_the_system_allows_is_an_error(tmp_path, scenes):
+    done = attempt(["shots", scenes, "--store", tmp_path, "--threads", 1024], preexec_fn=lambda: cap_memory(10**9))
+    assert done.returncode == 1 and "smaller --threads" in done.stderr
