@@ -60,3 +60,10 @@ if(BUILD_TESTING)
   add_subdirectory(tests)
   add_subdirectory(bench)
 endif()
+
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  # Tests spend their time in these layers. Optimising the others would add more to the build than it takes off the run.
+  foreach(layer base kernels nn media timeline)
+    target_compile_options(vidask_${layer} PRIVATE -O1)
+  endforeach()
+endif()

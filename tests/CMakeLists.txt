@@ -21,8 +21,8 @@ function(vidask_python_tests folder)
   file(GLOB files CONFIGURE_DEPENDS test_*.py)
   foreach(file IN LISTS files)
     cmake_path(GET file STEM name)
-    add_test(NAME ${folder}.${name} COMMAND ${PROJECT_SOURCE_DIR}/build/test-tools/bin/python -m pytest -q -rs
-                                            -p no:cacheprovider ${file})
+    add_test(NAME ${folder}.${name} COMMAND ${CMAKE_TEST_LAUNCHER} ${PROJECT_SOURCE_DIR}/build/test-tools/bin/python -m
+                                            pytest -q -rs -p no:cacheprovider ${file})
     set_tests_properties(${folder}.${name} PROPERTIES ENVIRONMENT VIDASK_PROGRAM=$<TARGET_FILE:vidask>
                          ENVIRONMENT_MODIFICATION PYTHONPATH=set:${PROJECT_BINARY_DIR}/python)
   endforeach()
