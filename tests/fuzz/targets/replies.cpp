@@ -71,9 +71,10 @@ void read_typed_answer(std::string_view text) {
 
 void read_list(std::string_view reply) {
   const std::vector<std::string> entries = curate::listed_in(reply);
+  const bool is_text = is_utf8(reply);
   for (const std::string& entry : entries) {
     const std::string option = curate::as_option(entry);
-    check(!entry.empty() && option.find('\n') == std::string::npos && (!is_utf8(reply) || is_utf8(option)));
+    check(!entry.empty() && option.find('\n') == std::string::npos && (!is_text || is_utf8(option)));
     check(curate::one_implies_other(entry, entry));
   }
   if (entries.size() > 1) curate::agree_in_numbers_and_negation(entries[0], entries[1]);
