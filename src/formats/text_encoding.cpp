@@ -1,6 +1,7 @@
 #include "formats/text_encoding.h"
 
 #include <iconv.h>
+#include <simdjson.h>
 #include <uchardet.h>
 
 #include <cstdint>
@@ -31,7 +32,8 @@ std::optional<std::string> convert(std::string_view bytes, const std::string& en
   iconv(converter, nullptr, nullptr, &out, &out_left);
   iconv_close(converter);
   text.resize(text.size() - out_left);
-  return in_left == 0 ? std::optional(std::move(text)) : std::nullopt;
+  // iconv lets through codes past the last character, U+10FFFF.
+  return in_left == 0 && simdjson::validate_utf8(text) ? std::optional(std::move(text)) : std::nullopt;
 }
 
 }  // namespace
