@@ -97,8 +97,10 @@ async def read(port: int, videos: list[Any], seed: int, pause: float, times: dic
             connection = await connect(port)
         await asyncio.sleep(chance.uniform(0, 2 * pause))
         began = time.perf_counter()
-        await connection.send("GET", path, header=header)
-        times[kind].append(1000 * (time.perf_counter() - began))
+        try:
+            await connection.send("GET", path, header=header)
+        finally:  # One that is still unanswered at the end counts too.
+            times[kind].append(1000 * (time.perf_counter() - began))
 
 
 async def measure(arguments: argparse.Namespace, store: str) -> dict[str, list[float]]:
@@ -139,11 +141,11 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         times = asyncio.run(measure(arguments, arguments.store or scratch))
-    print("| Request | Count | Median, ms | p99, ms |\n|---|---|---|---|")
+    print("| Request | Count | Median, ms | p99, ms | Longest, ms |\n|---|---|---|---|---|")
     for kind, values in [*sorted(times.items()), ("all", list(itertools.chain(*times.values())))]:
         values.sort()
         p99 = values[len(values) * 99 // 100]
-        print(f"| {kind} | {len(values)} | {values[len(values) // 2]:.1f} | {p99:.1f} |")
+        print(f"| {kind} | {len(values)} | {values[len(values) // 2]:.1f} | {p99:.1f} | {values[-1]:.0f} |")
     sys.exit(0 if p99 < TARGET_MS else f"The target is a p99 under {TARGET_MS} ms.")
 
 

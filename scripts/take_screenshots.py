@@ -116,7 +116,7 @@ def take_all(browser: Browser, program: str, folder: Path) -> None:
             page.goto(link)
             ask(page)
             page.emulate_media(color_scheme="dark")
-            page.set_viewport_size({"width": 1360, "height": 840})
+            page.set_viewport_size({"width": 1360, "height": 870})
             page.goto(f"{link}#/curate/annotate")
             annotate(page)
         finally:

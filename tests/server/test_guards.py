@@ -1,7 +1,9 @@
 """Who may ask, what is served, and the limits. No model is loaded."""
 
+import http.client
 import json
 import os
+import signal
 import socket
 
 import httpx
@@ -133,3 +135,18 @@ def test_a_folder_that_cannot_be_read_is_listed_as_failed(tmp_path, monkeypatch)
     os.chdir(tmp_path)
     with Server("serve", "d" * 250, "--store", "store") as server:
         wait_for(lambda: [video["state"] for video in server.get("/api/videos")["videos"]] == ["failed"])
+
+
+def test_a_burst_of_clients_is_served_while_all_stay_connected(server):
+    server.process.send_signal(signal.SIGSTOP)  # So that they all arrive at once.
+    clients = [http.client.HTTPConnection("127.0.0.1", server.port, timeout=60) for _ in range(100)]
+    for client in clients:
+        client.connect()
+    server.process.send_signal(signal.SIGCONT)
+    # One that waited for a thread would find that an earlier one had been closed as idle to make room.
+    for _ in range(2):
+        for client in clients:
+            client.request("GET", "/api/about")
+        assert all(b"version" in client.getresponse().read() for client in clients)
+    for client in clients:
+        client.close()

@@ -9,6 +9,7 @@
 #include <chrono>
 #include <fstream>
 #include <future>
+#include <list>
 #include <mutex>
 
 #include "base/error.h"
@@ -19,13 +20,33 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Each open connection has a thread. Further ones wait.
+// Further ones wait.
 constexpr std::size_t max_connections = 512;
 constexpr std::size_t max_path_bytes = 1024;
 
 constexpr const char* page_policy =
     "default-src 'self'; media-src 'self' blob:; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'";
+
+// The library's pool grows only while no thread is idle, so some of a burst would wait for other clients to leave.
+class ThreadPerConnection : public httplib::TaskQueue {
+ public:
+  bool enqueue(std::function<void()> serve) override try {
+    const auto has_ended = [](const auto& connection) { return connection.wait_for(0s) == std::future_status::ready; };
+    connections_.remove_if(has_ended);
+    while (connections_.size() >= max_connections && connections_.remove_if(has_ended) == 0)
+      std::this_thread::sleep_for(10ms);
+    connections_.push_back(std::async(std::launch::async, std::move(serve)));
+    return true;
+  } catch (const std::system_error&) {
+    return false;  // With no thread to be had, the library closes the connection.
+  }
+
+  void shutdown() override { connections_.clear(); }
+
+ private:
+  std::list<std::future<void>> connections_;
+};
 
 // The library takes "/videos/:id", or else a regular expression.
 std::string pattern_of(const std::string& path) {
@@ -121,7 +142,7 @@ Json input_of(const Request& request, const httplib::Request& in, const Route& r
 class Listener::State {
  public:
   explicit State(Address its_address) : address(std::move(its_address)) {
-    server.new_task_queue = [] { return new httplib::ThreadPool(16, max_connections); };
+    server.new_task_queue = [] { return new ThreadPerConnection; };
     // The library's default lets a second server share the port.
     server.set_socket_options([](socket_t socket) { httplib::set_socket_opt(socket, SOL_SOCKET, SO_REUSEADDR, 1); });
     server.set_tcp_nodelay(true).set_keep_alive_max_count(10'000).set_read_timeout(30s).set_write_timeout(30s);
