@@ -31,7 +31,7 @@ function newStudy(project, isFirst) {
   );
   const points = [
     "Each participant gets a link of their own, watches each video once, and then answers without going back.",
-    `The study keeps its questions as they are now: ${project.items.accepted.toLocaleString("en")} are accepted. Later edits do not reach it.`,
+    `The study keeps its questions as they are now (${project.items.accepted.toLocaleString("en")} accepted). Later edits do not reach it.`,
     "People who each watch only some videos are given those that the fewest have seen.",
     "Their answers become a run, which a report shows beside the models' runs.",
   ];
