@@ -196,10 +196,10 @@ def benchmarks(at: Interfaces, video: Path, scale: int) -> Iterator[Row]:
 
     def import_questions() -> None:
         at.run("curate", "collect", project := at.new_path(), video)
-        at.run("curate", "import", project, many)
+        at.run("curate", "import", project, question_file(100 * scale))
 
-    yield Row("`curate collect`, `import`", import_questions)
-    yield Row("`curate stats`", lambda: at.run("curate", "stats", many))
+    yield Row("`curate collect` and `import`, 100 questions", import_questions)
+    yield Row("`curate stats`, 500 questions", lambda: at.run("curate", "stats", many))
     yield Row("`curate export`", lambda: at.run("curate", "export", many, "--out", at.new_path()))
 
 

@@ -66,6 +66,7 @@ void Jobs::load(const fs::path& folder) {
   if (record.at("layout") != layout) fail(ErrorCode::unsupported, "a newer vidask wrote it");
   auto job = std::make_unique<Job>(folder.filename(), record.at("job"), read_json(folder / "request.json"),
                                    record.at("tries"), record.at("furthest_step"));
+  if (!job->shown.at("kind").is_string()) fail(ErrorCode::bad_input, "its record is damaged");
   if (job->is_unfinished()) job->shown.update({{"state", "queued"}, {"progress", nullptr}, {"step", nullptr}});
   if (job->is_unfinished() && job->tries >= max_tries) {
     job->shown.update({{"state", "failed"}, {"error", "the server ended abruptly each time that it ran this job"}});

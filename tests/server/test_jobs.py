@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from support.program import json_of
 from support.serving import Server, wait_for
@@ -52,3 +54,15 @@ def test_a_model_that_cannot_be_had_fails_the_job(tmp_path, scenes):
         job = server.finish(index_all(server))
         assert job["state"] == "failed"
         assert "absent" in job["error"]
+
+
+def test_a_job_that_is_damaged_or_newer_is_left_as_it_is(tmp_path):
+    record = {"layout": 1, "tries": 0, "furthest_step": 0, "job": {"state": "queued"}}
+    texts = ["{", json.dumps(record), json.dumps(record | {"layout": 2})]
+    for i, text in enumerate(texts):
+        (folder := tmp_path / "server" / "jobs" / str(i)).mkdir(parents=True)
+        (folder / "request.json").write_text("{}")
+        (folder / "job.json").write_text(text)
+    with Server("serve", "--store", tmp_path) as server:
+        assert server.get("/api/jobs")["jobs"] == []
+    assert [file.read_text() for file in sorted(tmp_path.rglob("job.json"))] == texts
