@@ -54,7 +54,7 @@ std::vector<std::string> fields_of(std::string_view text, std::size_t least) {
 
 bool is_utf8(std::string_view text) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  return utf8proc_decompose(bytes, std::ssize(text), nullptr, 0, {}) >= 0;
+  return utf8proc_decompose(bytes, std::ssize(text), nullptr, 0, UTF8PROC_STABLE) >= 0;
 }
 
 const fs::path& scratch_folder() {

@@ -74,7 +74,7 @@ Command::Path folder_for(const std::string& source, const Command::Path& out, co
 
 void add_study(Command& curate) {
   Command& command = curate.add("study", "Have people answer the questions after one viewing, for a human baseline",
-                                "  vidask curate study my-benchmark --invite Ana --invite Ben --host 0.0.0.0\n"
+                                "  vidask curate study my-benchmark --invite p01 --invite p02 --host 0.0.0.0\n"
                                 "  vidask curate study questions.jsonl --out people --videos-each 10\n"
                                 "  vidask curate study people --status");
   const auto source = declare_source(command, "A project's folder, any questions that eval reads, or a study's folder");

@@ -68,7 +68,7 @@ void add_add(Command& curate) {
 
 void add_import(Command& curate) {
   Command& command =
-      curate.add("import", "Add the questions of a file", "  vidask curate import ads questions.csv --by Ana");
+      curate.add("import", "Add the questions of a file", "  vidask curate import ads questions.csv --by NAME");
   const auto& folder = project_folder(command);
   const auto& file =
       command.path("FILE", "CSV or JSON Lines: video, question, answer, confusing, type, start, end, steps");
