@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -94,6 +95,9 @@ class Engine {
   // Computes what is missing. The other gives nothing unless the video has been indexed, and computes nothing.
   Overview overview(const Path& video, const Settings& settings = {}, const Observer& observer = {});
   std::optional<Overview> stored_overview(const Path& video, const Settings& settings = {});
+  // Tells the store which of these files hold a video that it has lost track of, as after a move, and gives those. Each
+  // comes with its duration, and is read only if that is a lost video's.
+  std::vector<Path> recognise_moved(const std::map<Path, double>& durations, const Observer& observer = {});
 
   FramesResult frames(const Path& video, const FrameOptions& options, const Observer& observer = {});
   Embeddings embeddings(const Path& video, const EmbeddingOptions& options, const Observer& observer = {});

@@ -1,13 +1,9 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "vidask/observer.h"
-#include "vidask/options.h"
 #include "vidask/results.h"
 
 namespace vidask {
@@ -36,11 +32,5 @@ struct Thumbnail {
 inline Thumbnail thumbnail_of(TimeSpan shot) { return {(shot.start + shot.end) / 2}; }
 
 std::string to_json(const Overview& overview);
-
-// Tells the store which of these files hold a video that it has lost track of, as after a move, and gives those. Each
-// comes with its duration, and is read only if that is a lost video's.
-std::vector<std::filesystem::path> recognise_moved(const EngineOptions& options,
-                                                   const std::map<std::filesystem::path, double>& durations,
-                                                   const Observer& observer = {});
 
 }  // namespace vidask

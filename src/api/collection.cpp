@@ -48,6 +48,12 @@ bool IndexMarks::has(const timeline::Video& video) {
   return store::SearchTables(store_).is_marked(video.stored.id, mark_in(video.path.parent_path()));
 }
 
+void make_searchable(const timeline::Context& context, const timeline::Video& video, bool is_whole, IndexMarks& marks) {
+  if (context.settings.services.dry_run) return;
+  library::update_index(context, video.stored.id);
+  if (is_whole) marks.set(video);
+}
+
 std::set<std::int64_t> Collection::ids() const {
   const auto keys = std::views::keys(paths);
   return {keys.begin(), keys.end()};

@@ -28,6 +28,9 @@ class IndexMarks {
   std::map<fs::path, std::string> marks_;  // By folder.
 };
 
+// The last step of indexing, so that the first question or search is as quick as the second.
+void make_searchable(const timeline::Context& context, const timeline::Video& video, bool is_whole, IndexMarks& marks);
+
 // The videos that some paths stand for.
 struct Collection {
   std::map<std::int64_t, fs::path> paths;  // By their ids in the store.

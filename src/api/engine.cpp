@@ -10,7 +10,6 @@
 #include "base/error.h"
 #include "base/formatted.h"
 #include "base/stopwatch.h"
-#include "library/search/search_index.h"
 #include "timeline/batch_progress.h"
 #include "timeline/chat_roles.h"
 #include "timeline/fail_alone.h"
@@ -32,12 +31,9 @@ IndexedVideo finish_index(const timeline::Context& context, const timeline::Inde
   video.usage = result.usage;
   video.is_dry_run = context.settings.services.dry_run;
   const Stopwatch text_watch;
-  // Done now, so that the first question or search is as quick as the second.
-  if (!result.error && !video.is_dry_run) {
-    const auto error = timeline::fail_alone([&] {
-      library::update_index(context, result.video->stored.id);
-      if (!result.flaws.any()) marks.set(*result.video);
-    });
+  if (!result.error) {
+    const auto error =
+        timeline::fail_alone([&] { make_searchable(context, *result.video, !result.flaws.any(), marks); });
     if (error) video.outcome = failure(result.path, error->what());
   }
   const double text_seconds = text_watch.seconds();

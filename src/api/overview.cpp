@@ -5,8 +5,6 @@
 #include "api/collection.h"
 #include "api/engine_state.h"
 #include "api/json_parts.h"
-#include "library/search/search_index.h"
-#include "store/file_identity.h"
 #include "timeline/chat_roles.h"
 #include "timeline/complexity.h"
 #include "timeline/fail_alone.h"
@@ -49,13 +47,13 @@ Json thumbnail_json(const TimeSpan& shot) {
 
 long milliseconds(double seconds) { return std::lround(seconds * 1000); }
 
-// By duration: those that are not where they were last seen, or whose file has been touched since.
-std::multimap<long, store::Video> lost_videos(store::Store& store) {
-  std::multimap<long, store::Video> lost;
+// Of the videos that are not where they were last seen, or whose file has been touched since.
+std::set<long> lost_durations(store::Store& store) {
+  std::set<long> lost;
   for (const store::Video& video : store.videos()) {
     std::error_code ignored;
     const auto there = fs::is_regular_file(video.path, ignored) ? store.find(video.path) : std::nullopt;
-    if (!there || there->id != video.id) lost.emplace(milliseconds(video.description.duration), video);
+    if (!there || there->id != video.id) lost.insert(milliseconds(video.description.duration));
   }
   return lost;
 }
@@ -69,10 +67,8 @@ Overview Engine::overview(const Path& video, const Settings& settings, const Obs
   const auto error = timeline::fail_alone([&] {
     const timeline::Timeline line = timeline_of(context, video);
     overview = overview_of(context, line, true);
-    if (settings.services.dry_run) return;
-    // As after index(), the first search is then as quick as the second.
-    library::update_index(context, line.video.stored.id);
-    if (overview.outcome.status == Status::ok) api::IndexMarks(context).set(line.video);
+    api::IndexMarks marks(context);
+    make_searchable(context, line.video, overview.outcome.status == Status::ok, marks);
   });
   return error ? Overview{failure(video, error->what())} : overview;
 }
@@ -84,24 +80,14 @@ std::optional<Overview> Engine::stored_overview(const Path& video, const Setting
   return line ? std::optional(overview_of(context, *line, false)) : std::nullopt;
 }
 
-std::vector<fs::path> recognise_moved(const EngineOptions& options, const std::map<fs::path, double>& durations,
-                                      const Observer& observer) {
-  store::Store store(Engine(options).store_folder(), std::int64_t{options.image_cache_mb} * 1'000'000);
-  const std::multimap<long, store::Video> lost = lost_videos(store);
-  std::vector<fs::path> recognised;
+std::vector<fs::path> Engine::recognise_moved(const std::map<Path, double>& durations, const Observer& observer) {
+  store::Store& store = state_->store();
+  const std::set<long> lost = lost_durations(store);
+  std::vector<Path> recognised;
   for (const auto& [file, duration] : durations) {
-    const auto [first, last] = lost.equal_range(milliseconds(duration));
-    if (first == last) continue;
+    if (!lost.contains(milliseconds(duration))) continue;
     timeline::fail_alone([&] {
-      if (store.find(file)) return;
-      const std::string stamp = store::stamp_of(file);
-      // Hashed first, since identify() would add a video that nobody has asked about.
-      const std::string hash = store::content_hash(file, observer);
-      const auto same = std::find_if(first, last, [&](const auto& entry) { return entry.second.hash == hash; });
-      if (same == last || store::stamp_of(file) != stamp) return;
-      const store::Video& video = same->second;
-      store.identify(file, [&] { return video.description; }, observer);
-      recognised.push_back(file);
+      if (!store.find(file) && store.recognise(file, observer)) recognised.push_back(file);
     });
   }
   return recognised;

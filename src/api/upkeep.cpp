@@ -1,11 +1,16 @@
 #include <unistd.h>
 
+#include <ranges>
+#include <set>
+
 #include "api/engine_state.h"
 #include "api/inputs.h"
 #include "base/formatted.h"
 #include "library/downloads.h"
 #include "models/catalog.h"
 #include "models/diagnostics.h"
+#include "store/file_identity.h"
+#include "store/search_tables.h"
 
 namespace vidask {
 namespace {
@@ -35,6 +40,21 @@ bool is_writable(fs::path folder) {
   return fs::is_directory(folder, ignored) && ::access(folder.c_str(), W_OK) == 0;
 }
 
+std::vector<store::Video> videos_named(const fs::path& path, store::Store& store, const Observer& observer) {
+  std::vector<store::Video> videos = store.videos_under(path);
+  if (!is_folder(path)) return videos.empty() ? store.videos_at(path, observer) : videos;
+  // What a link in the folder leads to is stored under its own path.
+  const std::string inside = fs::path(store::full_name(path)) / "";
+  std::set<std::int64_t> ids(std::from_range, videos | std::views::transform(&store::Video::id));
+  for (const fs::path& file : api::usable(api::find_inputs({path}, api::has_media_extension, observer))) {
+    if (store::full_name(file).starts_with(inside)) continue;
+    for (const store::Video& video : store.videos_at(file, observer)) {
+      if (ids.insert(video.id).second) videos.push_back(video);
+    }
+  }
+  return videos;
+}
+
 }  // namespace
 
 std::string_view version() { return VIDASK_VERSION; }
@@ -45,8 +65,13 @@ std::vector<StoredVideo> Engine::list() {
   for (const store::Video& video : store.videos()) {
     const store::Store::Totals totals = store.totals(video);
     std::error_code ignored;
-    videos.push_back({video.path, video.hash, fs::exists(video.path, ignored), video.description.duration,
-                      totals.captions, totals.speech_segments, totals.image_bytes});
+    Path path = video.path;
+    if (!fs::exists(path, ignored)) {
+      const store::SearchTables::Place copy = store::SearchTables(store).place_of(video.id);
+      if (copy.state != store::SearchTables::Place::State::missing) path = copy.path;
+    }
+    videos.push_back({path, video.hash, fs::exists(path, ignored), video.description.duration, totals.captions,
+                      totals.speech_segments, totals.image_bytes});
   }
   return videos;
 }
@@ -58,8 +83,7 @@ std::vector<Outcome> Engine::remove(const std::vector<Path>& paths, const Observ
   const library::Downloads downloads(state_->store_folder());
   for (const Path& name : paths) {
     const Path path = downloads.find(name).value_or(name);
-    std::vector<store::Video> videos = store.videos_under(path);
-    if (videos.empty()) videos = store.videos_at(path, observer);
+    const std::vector<store::Video> videos = videos_named(path, store, observer);
     if (videos.empty()) {
       outcomes.push_back(path != name
                              ? Outcome{path}

@@ -84,7 +84,7 @@ void add_cell(std::string_view key, const arrow::Array& array, std::int64_t row,
 template <class ListArray>
 void add_list(std::string_view key, const arrow::Array& array, std::int64_t row, ValueSink& sink) {
   const auto& list = static_cast<const ListArray&>(array);
-  sink.open(key, Kind::list, 0);
+  sink.open(key, Kind::list);
   for (std::int64_t i = 0; i < list.value_length(row); ++i) {
     add_cell({}, *list.values(), list.value_offset(row) + i, sink);
   }
@@ -110,7 +110,7 @@ void add_cell(std::string_view key, const arrow::Array& array, std::int64_t row,
       return add_cell(key, *coded.dictionary(), coded.GetValueIndex(row), sink);
     }
     case arrow::Type::STRUCT:
-      sink.open(key, Kind::object, 0);
+      sink.open(key, Kind::object);
       for (int i = 0; i < array.num_fields(); ++i) {
         add_cell(array.type()->field(i)->name(), *static_cast<const arrow::StructArray&>(array).field(i), row, sink);
       }
@@ -132,7 +132,7 @@ void read_parquet(std::string_view bytes, ValueSink& sink) {
   while (const auto batch = value_of(batches->Next())) {
     const auto& columns = batch->columns();
     for (std::int64_t row = 0; row < batch->num_rows(); ++row) {
-      sink.open({}, Kind::object, 0);
+      sink.open({}, Kind::object);
       for (int i = 0; i < batch->num_columns(); ++i) add_cell(batch->column_name(i), *columns[i], row, sink);
       sink.close();
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <span>
 #include <string_view>
@@ -17,7 +16,7 @@ class ValueSink {
   virtual ~ValueSink() = default;
   virtual void add(std::string_view key, Value::Kind kind, std::string_view text) = 0;
   virtual void add_number(std::string_view key, double number) = 0;
-  virtual void open(std::string_view key, Value::Kind kind, std::uint32_t line) = 0;
+  virtual void open(std::string_view key, Value::Kind kind) = 0;
   virtual void close() = 0;
 };
 

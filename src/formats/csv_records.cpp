@@ -79,12 +79,13 @@ void add_csv_rows(std::string text, Cells columns, ValueBuilder& builder, std::v
     }
     cell_count += width;
     if (cell_count > most_cells) fail(ErrorCode::limit, "its header has {} columns, far more than its rows", width);
-    builder.open({}, Value::Kind::object, row);
+    builder.open({}, Value::Kind::object);
     for (std::size_t i = 0; i < width; ++i) {
       const bool is_null = i >= cells.size() || is_blank(cells[i]);
       builder.add(names[i], is_null ? Value::Kind::null : Value::Kind::text, is_null ? "" : cells[i]);
     }
     builder.close();
+    builder.set_line(row);
   });
   if (!is_closed) fail(ErrorCode::bad_input, "row {} opens a quotation mark that is never closed", row + 1);
 }

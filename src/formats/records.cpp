@@ -27,11 +27,11 @@ constexpr std::string_view spaces = " \t\r\n";
 void add_json(std::string_view key, dom::element element, ValueBuilder& builder) {
   switch (element.type()) {
     case dom::element_type::ARRAY:
-      builder.open(key, Kind::list, 0);
+      builder.open(key, Kind::list);
       for (const dom::element item : dom::array(element)) add_json({}, item, builder);
       return builder.close();
     case dom::element_type::OBJECT:
-      builder.open(key, Kind::object, 0);
+      builder.open(key, Kind::object);
       for (const auto [name, member] : dom::object(element)) add_json(name, member, builder);
       return builder.close();
     case dom::element_type::STRING:
@@ -92,7 +92,7 @@ void add_json_text(const std::string& text, ValueBuilder& builder, std::vector<R
   if (code == simdjson::SUCCESS) return add_json({}, element, builder);
   if (!is_json_lines(text, parser)) fail(ErrorCode::bad_input, "{}", json_fault(text, code));
 
-  builder.open({}, Kind::list, 0);
+  builder.open({}, Kind::list);
   for_each_line(text, [&](std::string_view line, std::uint32_t number) {
     code = parser.parse(line.data(), line.size()).get(element);
     if (code == simdjson::SUCCESS) {
@@ -155,7 +155,7 @@ Records::Records(const fs::path& path, std::span<const std::string_view> columns
       fail(ErrorCode::unsupported, "it is a workbook or a zip archive; save the sheet as CSV, or unpack it");
     }
     if (bytes.starts_with("PAR1")) {
-      builder.open({}, Kind::list, 0);
+      builder.open({}, Kind::list);
       arrow_module().read_parquet(bytes, builder);
       builder.close();
     } else {
@@ -165,7 +165,7 @@ Records::Records(const fs::path& path, std::span<const std::string_view> columns
       if (is_json(text, path)) {
         add_json_text(text, builder, bad_lines_);
       } else {
-        builder.open({}, Kind::list, 0);
+        builder.open({}, Kind::list);
         add_csv_rows(std::move(text), columns, builder, bad_lines_);
         builder.close();
         is_csv_ = true;

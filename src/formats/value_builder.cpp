@@ -34,10 +34,9 @@ void ValueBuilder::add_number(std::string_view key, double number) {
   add(key, Value::Kind::number, {digits.data(), end});
 }
 
-void ValueBuilder::open(std::string_view key, Value::Kind kind, std::uint32_t line) {
+void ValueBuilder::open(std::string_view key, Value::Kind kind) {
   open_.push_back(pending_.size());
   add(key, kind, {});
-  pending_.back().line = line;
 }
 
 void ValueBuilder::close() {

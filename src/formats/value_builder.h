@@ -14,7 +14,7 @@ class ValueBuilder final : public ValueSink {
 
   void add(std::string_view key, Value::Kind kind, std::string_view text) override;
   void add_number(std::string_view key, double number) override;
-  void open(std::string_view key, Value::Kind kind, std::uint32_t line) override;
+  void open(std::string_view key, Value::Kind kind) override;
   void close() override;
   // Of the value that was last added or closed.
   void set_line(std::uint32_t line) { pending_.back().line = line; }

@@ -158,7 +158,7 @@ LibraryVideo Catalog::examine(Engine& engine, LibraryVideo video) {
 
 void Catalog::examine_moved(Engine& engine, const std::map<fs::path, double>& durations, const Observer& observer) try {
   if (durations.empty()) return;
-  for (const fs::path& file : recognise_moved(engine_options_, durations, observer)) {
+  for (const fs::path& file : engine.recognise_moved(durations, observer)) {
     if (std::optional<LibraryVideo> video = look_up(id_of(file))) examine(engine, *std::move(video));
   }
 } catch (const std::exception&) {

@@ -26,6 +26,12 @@ std::string_view name_of(Track::Kind kind) {
   return names.at(std::to_underlying(kind));
 }
 
+std::string hash_if_unchanged(const fs::path& file, const std::string& stamp, const Observer& observer) {
+  std::string hash = content_hash(file, observer);
+  if (stamp_of(file) != stamp) fail(ErrorCode::io, "{} changed while it was being read", file.string());
+  return hash;
+}
+
 }  // namespace
 
 Store::Store(const fs::path& folder, std::int64_t image_cache_bytes, std::int64_t reply_cache_bytes)
@@ -58,13 +64,27 @@ Video Store::identify(const fs::path& file, const std::function<Description()>& 
   if (const std::optional<Video> known = find(file)) return *known;
 
   const std::string stamp = stamp_of(file);
-  const std::string path = full_name(file);
   const Description description = describe();
-  const std::string hash = content_hash(file, observer);
-  if (stamp_of(file) != stamp) fail(ErrorCode::io, "{} changed while it was being read", file.string());
+  const std::string hash = hash_if_unchanged(file, stamp, observer);
+  const std::optional<Video> known = is_read_only() ? with_hash(hash) : std::nullopt;
+  return known ? *known : note(file, stamp, hash, description);
+}
+
+std::optional<Video> Store::recognise(const fs::path& file, const Observer& observer) {
+  const std::string stamp = stamp_of(file);
+  const std::optional<Video> known = with_hash(hash_if_unchanged(file, stamp, observer));
+  return known.transform([&](const Video& video) { return note(file, stamp, video.hash, video.description); });
+}
+
+std::optional<Video> Store::with_hash(const std::string& hash) {
+  const std::vector<Video> found = select_videos("SELECT * FROM videos WHERE hash = ?", {hash});
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+Video Store::note(const fs::path& file, const std::string& stamp, const std::string& hash,
+                  const Description& description) {
+  const std::string path = full_name(file);
   std::vector<Video> found;
-  if (is_read_only()) found = select_videos("SELECT * FROM videos WHERE hash = ?", {hash});
-  if (!found.empty()) return found.front();
   database_.transaction([&] {
     found = select_videos(
         "INSERT INTO videos (hash, path, duration, streams) VALUES (?, ?, ?, ?) "

@@ -76,6 +76,8 @@ class Store {
   std::optional<Video> find(const fs::path& file);
   // Finds or adds the video that `file` holds. Only a file that is new or changed is described and read.
   Video identify(const fs::path& file, const std::function<Description()>& describe, const Observer& observer = {});
+  // Reads `file`, and notes it only if it holds a stored video.
+  std::optional<Video> recognise(const fs::path& file, const Observer& observer = {});
   std::vector<Video> videos();
   // The videos that were seen at `file`, which need not exist now, and the one that it holds.
   std::vector<Video> videos_at(const fs::path& file, const Observer& observer = {});
@@ -125,6 +127,8 @@ class Store {
   friend class TimelineTables;
 
   std::vector<Video> select_videos(const char* sql, Values values);
+  std::optional<Video> with_hash(const std::string& hash);
+  Video note(const fs::path& file, const std::string& stamp, const std::string& hash, const Description& description);
   void update(const Track& track);
 
   fs::path folder_;

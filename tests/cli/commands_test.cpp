@@ -101,6 +101,24 @@ TEST_F(Commands, RemoveForgetsAFileThatIsGone) {
   EXPECT_EQ(run({"remove", video}).status, 1);
 }
 
+TEST_F(Commands, ListNamesACopyThatIsStillThere) {
+  const fs::path latest = copy("still.mp4", "latest.mp4");
+  run({"shots", copy("still.mp4", "first.mp4")});
+  run({"shots", latest});
+  fs::remove(latest);
+  EXPECT_THAT(run({"list"}).out, HasSubstr("first.mp4\n"));
+}
+
+TEST_F(Commands, RemoveForgetsWhatAFoldersLinksLeadTo) {
+  for (const char* name : {"in", "out"}) fs::create_directory(folder / name);
+  const fs::path linked = copy("still.mp4", "linked.mp4");
+  fs::create_symlink(linked, folder / "in/file.mp4");
+  fs::create_directory_symlink(folder / "out", folder / "in/folder");
+  for (const fs::path& video : {linked, copy("base.mp4", "out/deep.mp4"), fs::path(scenes)}) run({"shots", video});
+  EXPECT_EQ(json_of({"remove", folder / "in"})["videos"].size(), 2);
+  EXPECT_THAT(column<std::string>(json_of({"list"})["videos"], "path"), ElementsAre(fs::canonical(scenes)));
+}
+
 TEST_F(Commands, ABudgetSaysWhatWentUnseen) {
   const Ending ending = run({"captions", scenes, "--budget", "1", "--json"});
   EXPECT_EQ(ending.json()["segments"].size(), 1);
