@@ -175,6 +175,9 @@ def main() -> None:
     parser.add_argument("--group", action="append", choices=GROUPS, help="only this group of rows; may be repeated")
     parser.add_argument("--rows", default="", metavar="REGEX", help="only the rows with this in their titles")
     given = parser.parse_args()
+    probe = ["ffprobe", "-v", "error", "-show_entries", "format=duration", "-of", "csv=p=0", f"file:{given.video}"]
+    if float(subprocess.run(probe, stdout=subprocess.PIPE, check=False).stdout or 0) < 11 * USUAL_SECONDS:
+        parser.error(f"name a video of {11 * USUAL_SECONDS} s or more")
     groups = given.group or list(GROUPS)
     with tempfile.TemporaryDirectory() as folder, Interfaces(Path(folder), given.model) as at:
         if WITH_REAL_MODELS.keys() & groups:

@@ -97,9 +97,8 @@ def _summary(command: str, result: Any) -> tuple[str, int]:
     if command == "eval":
         lines = [f"{run.folder}: {run.questions} questions, {run.unanswered} with no answer\n" for run in result.runs]
         has_failed = all(run.unanswered == run.questions for run in result.runs)
-        return "".join(lines), 1 if has_failed else 3 if result.bad_rows or any(
-            r.unanswered for r in result.runs
-        ) else 0
+        has_gaps = result.bad_rows or any(run.unanswered for run in result.runs)
+        return "".join(lines), 1 if has_failed else 3 if has_gaps else 0
     ok, partial, failed = (sum(v.status == status for v in result.videos) for status in ("ok", "partial", "failed"))
     text = result.to_csv() if command == "complexity" else f"Videos ok: {ok}, partial: {partial}, failed: {failed}\n"
     return text, 1 if not ok + partial else 3 if partial + failed else 0

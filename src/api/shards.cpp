@@ -5,6 +5,7 @@
 #include "api/option_makers.h"
 #include "base/error.h"
 #include "base/formatted.h"
+#include "base/listing.h"
 #include "eval/runs/dealing.h"
 #include "library/downloads.h"
 #include "media/probe.h"
@@ -62,7 +63,8 @@ std::vector<api::Input> api::share_of(std::vector<Input> inputs, const Shard& sh
     const fs::path name = library::is_url(input.path) ? input.path : input.path.filename();
     return !eval::is_dealt_to(shard, formatted("{}/{}", name.string(), size_or_zero(input.path)));
   });
-  if (inputs.empty()) observer.warn(formatted("none of the {} files falls to shard {}", others, eval::text_of(shard)));
+  if (inputs.empty())
+    observer.warn(formatted("nothing falls to shard {}, out of {}", eval::text_of(shard), counted(others, "file")));
   return inputs;
 }
 

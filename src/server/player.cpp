@@ -27,7 +27,8 @@ void define_media_shape(Api& api) {
                               {"height", "integer"},
                               {"has_sound", "boolean"},
                               {"type", "string?", "Null if a browser must play pieces in place of the file"},
-                              {"piece_seconds", "number"}});
+                              {"piece_seconds", "number"},
+                              {"max_clip_seconds", "number"}});
 }
 
 }  // namespace
@@ -102,7 +103,8 @@ Response Player::describe(const fs::path& file) {
                           {"height", media.height},
                           {"has_sound", media.has_sound},
                           {"type", media.type.empty() ? Json() : Json(media.type)},
-                          {"piece_seconds", Piece::seconds}});
+                          {"piece_seconds", Piece::seconds},
+                          {"max_clip_seconds", max_clip_seconds}});
   });
 }
 

@@ -17,17 +17,22 @@ store::Description describe(const media::MediaInfo& info) {
 
 }  // namespace
 
+bool Video::take(const store::Description& description) {
+  duration = description.duration;
+  std::istringstream streams(description.streams);
+  streams.imbue(std::locale::classic());
+  bool has_picture = false;
+  double end = 0;
+  if (!(streams >> has_picture >> end >> frame_pixels)) return false;
+  if (has_picture) picture_end = end;
+  streams >> has_audio >> audio_language;
+  return true;
+}
+
 Video open_video(const Context& context, const fs::path& path) {
   Video video{path, context.store.identify(
                         path, [&] { return describe(media::probe(path, context.observer)); }, context.observer)};
-  video.duration = video.stored.description.duration;
-
-  std::istringstream streams(video.stored.description.streams);
-  streams.imbue(std::locale::classic());
-  bool has_picture = false;
-  double picture_end = 0;
-  streams >> has_picture >> picture_end >> video.frame_pixels >> video.has_audio >> video.audio_language;
-  if (has_picture) video.picture_end = picture_end;
+  video.take(video.stored.description);
   return video;
 }
 

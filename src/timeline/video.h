@@ -17,6 +17,9 @@ struct Video {
   int frame_pixels = 0;
   bool has_audio = false;
   std::string audio_language;
+
+  // Sets the duration and the members after it. False if the description is not one that open_video() writes.
+  bool take(const store::Description& description);
 };
 
 // A file that the store has seen, and that has not changed since, is not read.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/formatted.h"
+#include "base/listing.h"
 #include "cli/commands.h"
 #include "cli/scores_view.h"
 #include "cli/session.h"
@@ -15,7 +16,7 @@ std::string to_text(const EvalResult& result) {
   for (const RunResult& run : result.runs) {
     if (!text.empty()) text += '\n';
     if (!run.folder.empty()) text += run.folder.string() + ": ";
-    text += formatted("{} questions", run.questions);
+    text += counted(run.questions, "question");
     if (run.kept > 0) text += formatted(", {} answered earlier", run.kept);
     text += result.is_dry_run ? "; this is a dry run\n" : formatted(", {:.1f} s\n", run.seconds);
     if (!result.is_dry_run && run.questions > 0) text += text_of(run.scores);

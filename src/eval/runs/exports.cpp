@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/formatted.h"
+#include "base/listing.h"
 #include "eval/datasets/dataset.h"
 #include "eval/runs/run_folder.h"
 #include "formats/csv.h"
@@ -93,8 +94,8 @@ std::string export_run(const std::filesystem::path& folder, const RunExportOptio
   std::ranges::for_each(run.records, unshuffle);
   if (!options.backup.empty()) fill_from_backup(run, only_run(options.backup), observer);
   if (const auto lacking = std::ranges::count(run.records, std::optional<int>(), &Record::choice); lacking > 0) {
-    observer.warn(formatted("{} questions have no choice, and are written as {}; --backup takes another run's", lacking,
-                            no_choice));
+    observer.warn(formatted("{} is written for {} with no choice; --backup takes another run's", no_choice,
+                            counted(lacking, "question")));
   }
 
   if (options.layout == Layout::egoschema_csv) {

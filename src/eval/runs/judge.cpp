@@ -4,6 +4,7 @@
 
 #include "answer/reply_parser.h"
 #include "base/formatted.h"
+#include "base/listing.h"
 #include "eval/scoring/scorer.h"
 #include "formats/json.h"
 
@@ -70,7 +71,7 @@ void judge(std::span<Record> records, models::ChatModel& model, const std::funct
   });
   if (undecided > 0) {
     observer.warn(
-        formatted("the judge gave no verdict on {} answers, which count as wrong: {}", undecided, last_problem));
+        formatted("the judge gave no verdict on {}, counted as wrong: {}", counted(undecided, "answer"), last_problem));
   }
 }
 

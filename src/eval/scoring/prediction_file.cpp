@@ -5,6 +5,7 @@
 
 #include "base/cpu_count.h"
 #include "base/formatted.h"
+#include "base/listing.h"
 #include "base/thread_pool.h"
 #include "eval/datasets/cells.h"
 #include "eval/datasets/question_file.h"
@@ -204,9 +205,9 @@ void Reader::read_choices(const Observer& observer) {
   parse_replies();
   if (other_truths > 0) {
     observer.warn(
-        formatted("{} gives {} questions another true answer than the dataset, whose answers are used. Were "
+        formatted("{} gives {} another true answer than the dataset, whose answers are used. Were "
                   "its options in another order?",
-                  file.path().string(), other_truths));
+                  file.path().string(), counted(other_truths, "question")));
   }
 }
 

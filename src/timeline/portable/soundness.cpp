@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
-#include <sstream>
 
 #include "base/error.h"
 #include "formats/hash.h"
 #include "media/probe.h"
+#include "timeline/video.h"
 
 namespace vidask::timeline {
 namespace {
@@ -38,13 +38,9 @@ void check_path(const std::string& path) {
 }
 
 void check(const store::Description& description) {
-  std::istringstream streams(description.streams);
-  streams.imbue(std::locale::classic());
-  bool has_picture = false;
-  double picture_end = 0;
-  int frame_pixels = 0;
-  streams >> has_picture >> picture_end >> frame_pixels;
-  require(streams && is_length(description.duration) && is_length(picture_end) && frame_pixels >= 0,
+  Video video;
+  require(video.take(description) && is_length(video.duration) && is_length(video.picture_end.value_or(0)) &&
+              video.frame_pixels >= 0,
           "the video's length or size is out of range");
 }
 

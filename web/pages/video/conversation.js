@@ -6,11 +6,10 @@ import { still } from "../../lib/player.js";
 import { action, busy, failure, progressBar } from "../../lib/states.js";
 
 const turnsRemembered = 6;
-const longestClip = 180;
 const starters = ["What happens in this video?", "What is shown at the end?", "Where does it take place?"];
 
-async function saveClip(base, { start, end }, name) {
-  const span = { start, end: Math.min(Math.max(end, start + 0.04), start + longestClip) };
+async function saveClip(base, { start, end }, name, longest) {
+  const span = { start, end: Math.min(Math.max(end, start + 0.04), start + longest) };
   const clip = await (await request(address(`${base}/clip`, span))).blob();
   const stem = name.replace(/^.*\/|\.\w+$/g, "");
   const link = h("a", {
@@ -35,7 +34,7 @@ function evidenceItem(moment, video, player) {
       h("span", { class: "quote" }, moment.text),
     ),
   );
-  const save = action(() => saveClip(base, moment, video.name));
+  const save = action(() => saveClip(base, moment, video.name, player.media.max_clip_seconds));
   return h(
     "li",
     {},
