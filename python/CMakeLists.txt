@@ -18,6 +18,9 @@ find_package(nanobind CONFIG REQUIRED)
 
 # nanobind's own sources shadow names.
 add_compile_options(-Wno-shadow)
+# Debian's pyconfig.h includes one from /usr/include, where a compiler with a sysroot of its own does not look.
+list(GET Python_INCLUDE_DIRS 0 python_headers)
+add_compile_options(-idirafter${python_headers}/..)
 # One build serves Python 3.12 and later. For 3.11, nanobind builds for that version alone.
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(vidask_python STABLE_ABI NB_SUPPRESS_WARNINGS ${sources})
