@@ -18,7 +18,7 @@ from driver import PROGRAMS, Driver
 from frames import duration_of, frame_at, stretched
 
 # vidask's defaults.
-INDEX_PROMPT = "Describe what is shown in one short sentence."
+INDEX_PROMPT = "Describe what is shown in one very short sentence."
 INDEX_TOKENS = 32
 QUESTION_FRAMES = 16
 
@@ -137,7 +137,7 @@ def compare_question(setup: Setup) -> Comparison:
         Side("vidask", seconds["vidask"], f"{prompt_tokens} tokens in, {length} out"),
         [Side(peer.name, seconds[peer.name], f"{len(prompt)} tokens in, {length} out")],
         [
-            f"On {video.name}. The peer starts with its model loaded and the frames decoded.",
+            f"On {video.name}. The peer starts with its model loaded and the frames decoded, and encodes them; vidask has their encodings stored.",
             f"With --strategy frames. The default, auto, takes {seconds['auto']:.2f} s.",
             ours.peak_memory,
         ],

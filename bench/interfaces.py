@@ -81,7 +81,7 @@ def once_indexed(at: Interfaces, video: Path, _scale: int) -> Iterator[Row]:
     yield Row(
         "`summarize`", lambda: at.run("summarize", video, *at.flags), None, lambda: engine.summarize(video, **settings)
     )
-    exported = at.new_path()
+    engine.export_timelines(video, out=(exported := at.new_path()))
     yield Row(
         "`export`",
         lambda: at.run("export", video, "--out", exported),

@@ -15,11 +15,9 @@ from checkpoints import DINOV2, SMOLVLM, TOKENIZER_FILES
 from comparison import Comparison, Contender, Figure, Setup, Side, made_once, medians, timed
 from driver import Chat, Driver, Pixels, Result
 from frames import centre_cropped, spread_frames, stretched
-from quality import CAPTION_PROMPT, Agreement, agreement, cosines, forced_captions
+from quality import CAPTION_PROMPT, LEAST_COSINE, MOST_KL, Agreement, agreement, cosines, forced_captions
 
 CAPTION_TOKENS = 24
-MOST_KL = 0.012
-LEAST_COSINE = 0.995
 
 Captioner: TypeAlias = peer_torch.SmolVlm | peer_llama.SmolVlm
 

@@ -13,7 +13,7 @@ import torch
 import transformers
 from driver import Chat, Driver, Pixels
 from frames import centre_cropped, find_videos, spread_frames, stretched
-from quality import agreement, cosines, forced_captions
+from quality import LEAST_COSINE, MOST_KL, agreement, cosines, forced_captions
 
 CHAT_MODELS = ["HuggingFaceTB/SmolVLM2-500M-Video-Instruct", "HuggingFaceTB/SmolVLM-256M-Instruct"]
 FRAME_MODELS = ["facebook/dinov2-small", "facebook/dinov2-base"]
@@ -96,10 +96,14 @@ def check_fast(full: Driver, threads: int, large: Pixels, small: Pixels) -> Iter
         with Driver(threads, "fast", isa) as fast:
             label = f"fast, {isa or 'this CPU'}"
             found = agreement(logits, fast.chat(chat_model, large, chats).floats)
-            good = found.mean_kl <= 0.012 and found.top_one >= least_top_one and found.tokens >= 1000
+            good = found.mean_kl <= MOST_KL and found.top_one >= least_top_one and found.tokens >= 1000
             yield f"{label}: captions", str(found), good
             cosine = cosines(features, fast.embed_frames(frame_model, small).floats)
-            yield f"{label}: DINOv2", f"cosine {cosine.mean():.4f}, least {cosine.min():.4f}", cosine.min() >= 0.995
+            yield (
+                f"{label}: DINOv2",
+                f"cosine {cosine.mean():.4f}, least {cosine.min():.4f}",
+                cosine.min() >= LEAST_COSINE,
+            )
 
 
 def all_checks(videos: list[Path], threads: int, scratch: str) -> Iterator[Check]:
@@ -117,21 +121,26 @@ def all_checks(videos: list[Path], threads: int, scratch: str) -> Iterator[Check
         yield from check_fast(full, threads, large, small)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("videos", nargs="+", type=Path)
+def report(checks: Iterator[Check]) -> int:
+    """Runs them, and gives the exit status."""
     torch.set_grad_enabled(False)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     failures = 0
+    for what, figure, good in checks:
+        print(f"{'ok' if good else 'FAILED':6} {what}: {figure}", flush=True)
+        failures += not good
+    return 1 if failures else 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("videos", nargs="+", type=Path)
     videos = find_videos(parser.parse_args().videos)
     with tempfile.TemporaryDirectory() as scratch:
         # Weights packed at full precision take gigabytes, and are of no use afterwards.
         os.environ["VIDASK_CACHE"] = scratch
-        for what, figure, good in all_checks(videos, len(os.sched_getaffinity(0)), scratch):
-            print(f"{'ok' if good else 'FAILED':6} {what}: {figure}", flush=True)
-            failures += not good
-    return 1 if failures else 0
+        return report(all_checks(videos, len(os.sched_getaffinity(0)), scratch))
 
 
 if __name__ == "__main__":

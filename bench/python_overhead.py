@@ -17,8 +17,8 @@ from typing import Any
 
 import vidask
 from comparison import medians
+from interface_parts import PROGRAM
 
-PROGRAM = Path(vidask.__file__).parents[2] / "bin/vidask"
 TARGET = 5
 QUESTION = "What is shown at the start?"
 

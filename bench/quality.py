@@ -7,6 +7,8 @@ from driver import Chat, Driver, Floats, Pixels
 
 CAPTION_PROMPT = "Describe this picture in detail."
 END_OF_UTTERANCE = 49279
+MOST_KL = 0.012
+LEAST_COSINE = 0.995
 
 
 @dataclass

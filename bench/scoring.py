@@ -3,11 +3,12 @@
 import argparse
 import csv
 import json
+import os
 import random
-import resource
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -45,11 +46,6 @@ def write_files(folder: Path, count: int) -> None:
         (folder / f"{name}.json").write_text(json.dumps(content))
 
 
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=Path(__file__).parent.parent / "build/release/bin/vidask")
@@ -61,18 +57,22 @@ def main() -> None:
         "JSON Lines, choices and spans": ["questions.jsonl", "--predictions", "choices.json", "--spans", "spans.json"],
     }
     with tempfile.TemporaryDirectory() as folder:
-        write_files(Path(folder), arguments.count)
+        # Elsewhere, since a child of this process would report this process's peak of memory if that were higher.
+        with ProcessPoolExecutor(1) as writer:
+            writer.submit(write_files, Path(folder), arguments.count).result()
         for name, files in cases.items():
             runs = []
             for _ in range(3):
-                start, cpu = time.perf_counter(), cpu_seconds()
+                start = time.perf_counter()
                 command = [arguments.program.resolve(), "score", *files, "--json"]
-                scores = json.loads(subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout)
-                runs.append((time.perf_counter() - start, cpu_seconds() - cpu))
+                with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
+                    assert process.stdout
+                    scores = json.load(process.stdout)
+                    usage = os.wait4(process.pid, 0)[2]
+                runs.append((time.perf_counter() - start, usage.ru_utime + usage.ru_stime))
                 assert (scores["count"], scores["missing"], scores["unparsed"]) == (arguments.count, 0, 0)
             walls, cpus = zip(*runs, strict=True)
-            print(f"{name}: {min(walls):.2f} s, {min(cpus):.2f} s of CPU (best of 3)")
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024} MB")
+            print(f"{name}: {min(walls):.2f} s, {min(cpus):.2f} s of CPU (best of 3), {usage.ru_maxrss // 1024} MiB")
 
 
 if __name__ == "__main__":

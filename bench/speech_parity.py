@@ -14,8 +14,8 @@ import onnxruntime
 import torch
 import transformers
 from driver import PROGRAMS, Floats
-from parity import Check, our_name
-from quality import agreement
+from parity import Check, our_name, report
+from quality import MOST_KL, agreement
 from speech import RATE
 
 MODELS = ["openai/whisper-base", "openai/whisper-tiny", "openai/whisper-tiny.en"]
@@ -63,7 +63,7 @@ def check_whisper(model: str, samples: Floats, label: str) -> Iterator[Check]:
     difference = np.abs(full - expected).max()
     yield f"{label}: largest difference in logits", f"{difference:.1e}", difference <= 1e-3
     found = agreement(full, fast)
-    yield f"{label}: fast against full", str(found), found.mean_kl <= 0.012
+    yield f"{label}: fast against full", str(found), found.mean_kl <= MOST_KL
 
 
 def save_random_model(folder: str) -> None:
@@ -87,14 +87,7 @@ def all_checks(samples: Floats) -> Iterator[Check]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path, help="holds speech from its start")
-    torch.set_grad_enabled(False)
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    failures = 0
-    for what, figure, good in all_checks(read_sound(parser.parse_args().file)[: 120 * RATE]):
-        print(f"{'ok' if good else 'FAILED':6} {what}: {figure}", flush=True)
-        failures += not good
-    return 1 if failures else 0
+    return report(all_checks(read_sound(parser.parse_args().file)[: 120 * RATE]))
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ import tokenizers
 import torch
 import transformers
 from driver import Driver
+from quality import agreement
 from transformers.convert_slow_tokenizer import TikTokenConverter
 
 CAPTIONS = "\n".join(f"{second}-{second + 1} s: C picks up cup {second * 37} and rinses it." for second in range(20))
@@ -126,8 +127,7 @@ def compare_chat(label: str, name: str, source: str, tokenizer: Any, drivers: li
     full, fast = (driver.chat(name, np.zeros(0, np.uint8), chats) for driver in drivers)
     same_ids = full.details["prompts"] == prompts
     error = np.abs(full.floats - expected.numpy()).max()
-    logs = torch.tensor(fast.floats).log_softmax(1)
-    divergence = (expected.softmax(1) * (expected.log_softmax(1) - logs)).sum(1).mean()
+    divergence = agreement(expected.numpy(), fast.floats).mean_kl
     print(f"{label:22} same ids: {same_ids}  full: logits within {error:.1e}  fast: KL {divergence:.4f}", flush=True)
     return same_ids and error < 2e-3
 

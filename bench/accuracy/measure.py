@@ -50,21 +50,25 @@ def share(hits: int, count: int) -> str:
     return f"{hits}/{count}, {hits / count:.0%} ({100 * low:.0f} to {100 * high:.0f}%)"
 
 
+def overlaps(start: float, end: float, answer: Record) -> bool:
+    return any(start < s["end"] and s["start"] < end for s in answer["true_spans"])
+
+
 def is_hit(start: float, end: float, answer: Record) -> bool:
-    return end - start <= LONGEST_EVIDENCE and any(start < s["end"] and s["start"] < end for s in answer["true_spans"])
+    return end - start <= LONGEST_EVIDENCE and overlaps(start, end, answer)
 
 
 def print_evidence(answers: list[Record]) -> None:
     finding = [answer for answer in answers if "finding" in answer["types"]]
     firsts = [(answer["evidence"][0], answer) for answer in finding if answer["evidence"]]
     hits = sum(is_hit(first["start"], first["end"], answer) for first, answer in firsts)
-    # As long as the evidence, anywhere in the video.
+    # As long as the evidence, or as a hit may be, anywhere in the video.
     draws, rng, by_chance = 2000, random.Random(0), 0
     for first, answer in firsts:
         length = min(first["end"] - first["start"], LONGEST_EVIDENCE)
         for _ in range(draws):
             start = rng.uniform(0, answer["duration"] - length)
-            by_chance += is_hit(start, start + length, answer)
+            by_chance += overlaps(start, start + length, answer)
     print(f"  evidence: {share(hits, len(finding))}; a random moment: {by_chance / draws / len(finding):.0%}")
 
 

@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
-from support.curating import ROWS, Project, ScriptedModel
+from support.curating import ROWS, Project
+from support.loopback import ScriptedModel
 from support.serving import Server, wait_for
 
 ITEMS = "/api/project/items"
@@ -92,13 +93,13 @@ def test_a_step_that_is_killed_goes_on_from_where_it_was(project):
             released.wait(300)
 
     with ScriptedModel(reply) as model:
-        with serve(project, *model.options, "--no-reply-cache") as server:
+        with serve(project, *model.options(), "--no-reply-cache") as server:
             job = server.post("/api/project/options", frames=1)
             wait_for(lambda: server.get("/api/project")["items"]["needs_review"] == 1)
             server.kill()
         model.prompts.clear()
         released.set()
-        with serve(project, *model.options, "--no-reply-cache") as server:
+        with serve(project, *model.options(), "--no-reply-cache") as server:
             assert server.finish(job)["result"]["done"] == 1
         assert not any("more wrong answers" in prompt or ROWS[0]["question"] in prompt for prompt in model.prompts)
 

@@ -3,7 +3,8 @@
 import shutil
 
 from playwright.sync_api import expect
-from support.curating import ROWS, Project, ScriptedModel, make_clouds
+from support.curating import ROWS, Project, make_clouds
+from support.loopback import ScriptedModel
 from support.program import json_of
 from support.serving import Server
 
@@ -48,7 +49,7 @@ def test_from_a_folder_to_a_benchmark_that_eval_reads(tmp_path, scenes, open_pag
     project = Project(tmp_path / "project")
     with (
         ScriptedModel() as model,
-        Server("serve", folder, "--project", project.folder, "--store", project.store, *model.options) as server,
+        Server("serve", folder, "--project", project.folder, "--store", project.store, *model.options()) as server,
     ):
         page = start(open_page, server, "filter", "Ana")
         page.get_by_role("link", name="Collect some first").click()
@@ -118,7 +119,7 @@ def test_from_a_folder_to_a_benchmark_that_eval_reads(tmp_path, scenes, open_pag
             1,
             "--evidence",
             0,
-            *model.options,
+            *model.options(),
             "--store",
             project.store,
             "--out",

@@ -6,7 +6,8 @@ import re
 import sqlite3
 
 import pytest
-from support.curating import ROWS, Project, ScriptedModel, fair_reply, right_option, texts
+from support.curating import ROWS, Project, right_option, texts
+from support.loopback import ScriptedModel, fair_reply
 
 ANA = {"name": "Ana", "is_model": False}
 MODEL = {"name": "openai:scripted", "is_model": True}
@@ -73,7 +74,7 @@ def test_places_are_balanced_seeded_and_stay_as_questions_are_added(tmp_path, sc
         project = Project(tmp_path / name, scenes)
         for batch in batches:
             project.add(batch)
-            assert project("options", *model.options, "--frames", 1, "--seed", seed)["done"] == len(batch)
+            assert project("options", *model.options(), "--frames", 1, "--seed", seed)["done"] == len(batch)
         return [(item["type"], item["right_option"]) for item in project.items()]
 
     with ScriptedModel() as model:
@@ -100,7 +101,7 @@ def test_rewording_is_taken_only_if_it_is_true_to_the_original(project):
 
     project.add([ROWS[0] | {"question": f"What is in scene {i}?", "answer": text} for i, text in enumerate(cases)])
     with ScriptedModel(reply) as model:
-        project("options", *model.options, "--frames", 1)
+        project("options", *model.options(), "--frames", 1)
     first, *others = items = project.items()
     assert right_option(first) == {"text": "Two red cars in all", "by": ANA, "reworded_by": MODEL}
     assert [right_option(item)["text"] for item in others] == list(cases)[1:]
@@ -119,7 +120,7 @@ def test_a_wrong_answer_that_the_check_finds_right_is_replaced(project):
 
     project.add(ROWS[:1])
     with ScriptedModel(reply) as model:
-        project("options", *model.options, "--frames", 1)
+        project("options", *model.options(), "--frames", 1)
     assert any("say the same" in prompt and "Orange" in prompt for prompt in model.prompts)
     assert "Orange" not in texts(project.items()[0]["options"])
 
@@ -127,7 +128,7 @@ def test_a_wrong_answer_that_the_check_finds_right_is_replaced(project):
 def test_a_model_that_only_repeats_the_right_answer_gives_no_options(project):
     project.add(ROWS[:1])
     with ScriptedModel(lambda _: "blue.\nIt is blue\nDark blue\nGreen\nI cannot tell") as model:
-        [problem] = project("options", *model.options, "--frames", 1, status=1)["problems"]
+        [problem] = project("options", *model.options(), "--frames", 1, status=1)["problems"]
     assert "too few" in problem["cause"]
     assert project.items()[0]["options"] == []
 
@@ -139,7 +140,7 @@ def test_a_step_redoes_nothing_and_keeps_what_people_do_meanwhile(project):
 
     project.add(ROWS)
     with ScriptedModel(reply) as model:
-        step = ["options", *model.options, "--frames", 1, "--no-reply-cache"]
+        step = ["options", *model.options(), "--frames", 1, "--no-reply-cache"]
         assert project(*step)["done"] == 1
         assert (project.items()[1]["question"]["text"], project.items()[1]["options"]) == ("Which shape ends it?", [])
         first = project.items()[0]
@@ -178,8 +179,8 @@ def test_an_edited_text_keeps_its_model_and_a_new_one_is_the_persons(project):
     )
     assert credits(item["steps"]) == {"Is it day?": ("Cy", None), "What drives off?": ("tiny", "Cy")}
     with ScriptedModel() as model:
-        assert project("options", *model.options)["done"] == 1
-        assert project("options", *model.options, "--again")["done"] == 0
+        assert project("options", *model.options())["done"] == 1
+        assert project("options", *model.options(), "--again")["done"] == 0
     assert credits(project.items()[0]["options"]) == expected
 
 
@@ -190,7 +191,7 @@ def test_a_persons_option_that_a_model_reworded_names_both_after_an_edit(project
 
     project.add([ROWS[0] | {"answer": "Two red cars"}])
     with ScriptedModel(reply) as model:
-        project("options", *model.options, "--frames", 1)
+        project("options", *model.options(), "--frames", 1)
     [item] = project.items()
     options = [f"--option={text.replace('red', 'pink')}" for text in texts(item["options"])]
     item = project("edit", 1, *options, "--right", "ABCD"[item["right_option"]], "--by", "Ana")
@@ -221,12 +222,12 @@ def test_the_review_flags_each_fault_and_no_sound_question(project):
         ]
     )
     with ScriptedModel(reply) as model:
-        assert project("review", *model.options, "--llm", model.options[1], "--frames", 1)["flagged"] == 5
+        assert project("review", *model.options(), "--llm", model.options()[1], "--frames", 1)["flagged"] == 5
         assert [[flag["kind"] for flag in item["flags"]] for item in project.items()] == [
             kinds for _, kinds in rows.values()
         ]
         project("reject", 1)
-        assert project("review", *model.options)["usage"]["requests"] == 0
+        assert project("review", *model.options())["usage"]["requests"] == 0
     assert [item["id"] for item in project("accept", "--all")["items"]] == [2, 7]
 
 
@@ -234,7 +235,7 @@ def test_a_models_options_to_what_is_never_shown_are_flagged(project):
     project.add([ROWS[1] | {"question": "Which of these is never shown?"}, ROWS[0]])
     with ScriptedModel() as model:
         for step in ("options", "review"):
-            project(step, *model.options, "--frames", 1)
+            project(step, *model.options(), "--frames", 1)
     assert [[flag["kind"] for flag in item["flags"]] for item in project.items()] == [["several_correct"], []]
 
 
@@ -246,7 +247,7 @@ def test_drafts_are_checked_marked_and_not_written_again(project):
         "**Type:** Reasoning\n**Question:** Why does it go dark?\nAnswer: Night falls\nWrong: A lamp breaks\nFrames: 3-9"
     )
     with ScriptedModel(lambda _: reply) as model:
-        step = ["draft", *model.options, "--frames", 3, "--per-video", 2]
+        step = ["draft", *model.options(), "--frames", 3, "--per-video", 2]
         assert project(*step)["done"] == 2
         square, dark = project.items()
         assert (square["span"], square["question"]["by"]) == ({"start": 2, "end": 4}, MODEL)

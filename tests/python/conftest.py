@@ -1,7 +1,6 @@
-import json
-
 import pytest
 import vidask
+from support.benchmarks import write_questions
 
 
 @pytest.fixture
@@ -19,5 +18,5 @@ def questions(scenes, tmp_path):
         | {"options": ["red", "blue", "yellow"], "type": "colour", "spans": [[2 * place, 2 * place + 2]]}
         for place, shape in enumerate(["circle", "square", "triangle"])
     ]
-    file.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    write_questions(file, rows)
     return file

@@ -1,8 +1,7 @@
 """A Ray worker's own work, which needs no Ray. scripts/ray-cluster tests it on a cluster."""
 
-import json
-
 import vidask
+from support.benchmarks import write_questions
 from vidask._ray_runs import write_runs
 from vidask._ray_worker import Setup, Worker
 
@@ -28,7 +27,7 @@ def test_a_worker_returns_what_it_made_and_redoes_none_of_it(scenes, tmp_path):
 def test_a_worker_plans_every_question_and_asks_only_its_own(tmp_path):
     rows = [{"id": name, "video": name, "question": "Is it?", "options": ["yes", "no"], "answer": 0} for name in "abc"]
     questions = tmp_path / "questions.jsonl"
-    questions.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    write_questions(questions, rows)
     worker = Worker()
     settings = {"strategy": "blind", "llm": vidask.Model(lambda _: "A", identity="first")}
     worker.start(Setup("/absent", {}, settings, {}), 1)

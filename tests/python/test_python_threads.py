@@ -87,7 +87,7 @@ def test_an_engine_that_is_dropped_leaves_no_thread_or_file_open(scenes, tmp_pat
     before = held()
     vidask.Engine(store=tmp_path, threads=2).shots(scenes)
     vidask.frames(scenes, count=1)
-    assert held() <= before
+    assert all(now <= then for now, then in zip(held(), before, strict=True))
 
 
 def test_the_interpreter_ends_cleanly_during_calls_of_daemon_threads(long_video, tmp_path):

@@ -1,12 +1,8 @@
-import shutil
-from pathlib import Path
-
 import pytest
 from support.disks import Disk, can_mount
 from support.loopback import CountingModel
+from support.tiny_models import copy_of_model
 from support.workloads import make_footage
-
-TINY = Path(__file__).parents[1] / "local_models/tiny"
 
 # A user namespace can be entered only before the first thread starts.
 can_mount()
@@ -38,6 +34,4 @@ def llama(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    folder = shutil.copytree(TINY / "llama", tmp_path / "llama")
-    shutil.copy(TINY / "tokenizer.json", folder)
-    return folder
+    return copy_of_model("llama", tmp_path / "llama")

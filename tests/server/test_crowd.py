@@ -106,7 +106,7 @@ def test_the_server_stops_in_order_under_load(crowd):
                 is_busy.set()
 
     ends = each(keep_on)
-    is_busy.wait(300)
+    assert is_busy.wait(300)
     server.process.terminate()
     assert server.process.wait(120) == 0
     list(ends)

@@ -41,7 +41,10 @@ def test_its_own_pages_and_links_to_them_are_not(server):
 
 
 def test_every_route_but_signing_in_needs_the_token(tmp_path):
-    with Server("serve", "--store", tmp_path, token=TOKEN) as server, httpx.Client(base_url=server.url) as stranger:
+    with (
+        Server("serve", "--store", tmp_path, token=TOKEN) as server,
+        httpx.Client(base_url=server.url, trust_env=False) as stranger,
+    ):
         assert TOKEN not in server.link
         for path, methods in server.openapi["paths"].items():
             for method in methods:

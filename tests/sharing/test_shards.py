@@ -4,17 +4,10 @@ from pathlib import Path
 
 import pytest
 import timeline_format
+from support.benchmarks import write_questions
 from support.program import json_of, run
+from support.tiny_models import copy_of_model
 from support.videos import SHAPES, make_scenes
-
-TINY = Path(__file__).parents[1] / "local_models" / "tiny"
-
-
-def copy_of_model(name, folder):
-    """As another machine would keep it."""
-    shutil.copytree(TINY / name, folder, dirs_exist_ok=True)
-    shutil.copy(TINY / "tokenizer.json", folder)
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +69,7 @@ def evaluate(tmp_path):
         {"id": f"q{i}", "video": f"{i % 7}.mp4", "question": f"Is it {i}?", "options": ["a", "b", "c"], "answer": i % 3}
         for i in range(30)
     ]
-    (tmp_path / "questions.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    write_questions(tmp_path / "questions.jsonl", rows)
 
     def evaluate(out, *options, status=0):
         place = tmp_path / "machines" / out

@@ -1,9 +1,6 @@
-"""Videos, projects and a scripted model for the tests of building a benchmark."""
+"""Videos and projects for the tests of building a benchmark."""
 
 import json
-import re
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from support.program import json_of
 from support.videos import H264, ffmpeg
@@ -52,56 +49,3 @@ def texts(written):
 
 def right_option(item):
     return item["options"][item["right_option"]]
-
-
-def fair_reply(prompt):
-    """What a capable model would say to each of the steps' prompts."""
-    if "more wrong answers" in prompt:
-        return "Here they are:\n1. A ladder.\n2. **Orange**\n- some hats\nNone of the above\nA window\nA cart"
-    if "Make four options" in prompt:
-        return "\n".join(re.findall(r"^\[[0-3]\] .*", prompt, re.MULTILINE))
-    if "say the same as their" in prompt:
-        answer = re.search(r"Their answer: (.*)", prompt)[1].lower()
-        return (
-            ", ".join(line[0] for line in re.findall(r"^[A-D]\. .*", prompt, re.MULTILINE) if answer in line.lower())
-            or "none"
-        )
-    return "none" if "Its key says" in prompt else "A"
-
-
-class ScriptedModel:
-    """An OpenAI-compatible server on loopback. `reply` takes a prompt's text, and may give None for a fair reply."""
-
-    def __init__(self, reply=fair_reply):
-        self.prompts = []
-        model = self
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_POST(self):
-                content = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][-1]["content"]
-                prompt = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
-                model.prompts.append(prompt)
-                message = {"content": reply(prompt) or fair_reply(prompt)}
-                body = json.dumps({"choices": [{"message": message, "finish_reason": "stop"}]}).encode()
-                self.send_response(200)
-                self.send_header("Content-Type", "application/json")
-                self.send_header("Content-Length", str(len(body)))
-                self.end_headers()
-                self.wfile.write(body)
-
-            def do_GET(self):
-                self.send_error(404)
-
-            def log_message(self, *_):
-                pass
-
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.options = ["--model", f"openai:scripted@http://127.0.0.1:{self.server.server_port}/v1"]
-
-    def __enter__(self):
-        threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.server.shutdown()
-        self.server.server_close()

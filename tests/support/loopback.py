@@ -3,11 +3,10 @@
 import contextlib
 import hashlib
 import json
+import re
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
-from support.curating import fair_reply
 
 THINGS = ["kite", "lamp", "horse", "boat", "clock", "piano", "tent", "bridge"]
 
@@ -54,8 +53,25 @@ class Loopback:
         self.server.server_close()
 
 
+def fair_reply(prompt):
+    """What a capable model would say to each of the steps' prompts."""
+    if "more wrong answers" in prompt:
+        return "Here they are:\n1. A ladder.\n2. **Orange**\n- some hats\nNone of the above\nA window\nA cart"
+    if "Make four options" in prompt:
+        return "\n".join(re.findall(r"^\[[0-3]\] .*", prompt, re.MULTILINE))
+    if "say the same as their" in prompt:
+        answer = re.search(r"Their answer: (.*)", prompt)[1].lower()
+        return (
+            ", ".join(line[0] for line in re.findall(r"^[A-D]\. .*", prompt, re.MULTILINE) if answer in line.lower())
+            or "none"
+        )
+    return "none" if "Its key says" in prompt else "A"
+
+
 class CountingModel(Loopback):
     """An OpenAI-style chat model whose reply follows from the request alone, pictures included."""
+
+    name = "counting"
 
     def __init__(self):
         self.requests = []  # A hash of each.
@@ -63,7 +79,7 @@ class CountingModel(Loopback):
         self.outage = None
 
     def options(self):
-        return ["--model", f"openai:counting@{self.url}/v1"]
+        return ["--model", f"openai:{self.name}@{self.url}/v1"]
 
     @contextlib.contextmanager
     def unreachable(self):
@@ -98,6 +114,20 @@ class CountingModel(Loopback):
         if "\n" not in prompt.strip():
             return f"A {things[0]} with the number {number}."
         return "ABCD"[number % 4] if fair_reply(prompt) == "A" else fair_reply(prompt)
+
+
+class ScriptedModel(CountingModel):
+    """`script` takes a prompt's text, and may give None for a fair reply."""
+
+    name = "scripted"
+
+    def __init__(self, script=fair_reply):
+        super().__init__()
+        self.script, self.prompts = script, []
+
+    def reply(self, prompt, _):
+        self.prompts.append(prompt)
+        return self.script(prompt) or fair_reply(prompt)
 
 
 class Hub(Loopback):

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import resource
-import shutil
 import struct
 import time
 import zlib
@@ -13,10 +12,10 @@ from pathlib import Path
 
 from support.program import PROGRAM, run
 from support.serving import Server
+from support.tiny_models import copy_of_model
 from support.videos import ffmpeg
 from support.workloads import attempt
 
-TINY = Path(__file__).parents[1] / "local_models/tiny"
 # A sanitizer reserves terabytes of addresses.
 CAN_CAP_MEMORY = not re.search(rb"lib[at]san\.so", Path(PROGRAM).read_bytes())
 DEEP = 1_000_000
@@ -71,8 +70,7 @@ class Inputs:
         return self.file(path.name, bytes(content))
 
     def model(self, case, name, text="", size=None):
-        folder = shutil.copytree(TINY / "llama", self.folder / case)
-        shutil.copy(TINY / "tokenizer.json", folder)
+        folder = copy_of_model("llama", self.folder / case)
         self.file(f"{case}/{name}", text, size)
         return self.ask("--llm", folder)
 

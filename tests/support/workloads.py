@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from support.benchmarks import write_questions
 from support.curating import make_clouds
 from support.program import PROGRAM
 
@@ -37,7 +38,7 @@ def make_footage(folder, count=3, seconds=4):
         row | {"id": f"q{i}", "video": videos[i % count].name, "question": f"What colour is thing {i}?"}
         for i in range(4 * count)
     ]
-    (folder / "questions.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    write_questions(folder / "questions.jsonl", rows)
     return folder
 
 
