@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from interface_parts import PROGRAM, USUAL_SECONDS, Interfaces, Row
+from interface_parts import PROGRAM, USUAL_SECONDS, Interfaces, Row, Work
 
 os.environ["VIDASK_PROGRAM"] = str(PROGRAM)
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -23,6 +23,40 @@ QUESTIONS_EACH = 3
 def scripted(folder: Path, *server_arguments: object) -> Iterator[Interfaces]:
     with CountingModel() as model, Interfaces(folder, model.options()[1], *server_arguments) as at:
         yield at
+
+
+def single_records(at: Interfaces, project: Path) -> Iterator[Row]:
+    """The quick commands, on projects whose questions are accepted."""
+
+    def row(name: str, arguments: list[object], http: Work) -> Row:
+        return Row(f"`curate {name}`", lambda: at.run("curate", name, project, *arguments), http)
+
+    def change(record: str, end: str, method: str, **body: object) -> Work:
+        def send() -> None:
+            known = {"by": "Ana", "revision": at.fetch(f"project/{record}")["revision"]}
+            at.fetch(f"project/{record}{end}", json.dumps(known | body).encode(), method)
+
+        return send
+
+    def start_study() -> None:
+        command: list[Any] = [PROGRAM, "curate", "study", project, f"--name=s{next(at.numbers)}", "--port=0", "--json"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+            assert server.stdout and b"link" in server.stdout.readline()
+            server.terminate()
+
+    written = {"question": "What is last?", "answer": "A tree", "type": "finding"}
+    flags: list[object] = [f"--{name}={text}" for name, text in written.items()]
+    yield row("status", [], lambda: at.fetch("project"))
+    yield row("videos", [], lambda: at.fetch("project/videos"))
+    yield row("show", [1], lambda: at.fetch("project/items/1"))
+    yield row("stats", ["--no-measure"], lambda: at.fetch("project/statistics"))
+    yield Row("`curate study`", start_study, lambda: at.post("project/studies", name=f"s{next(at.numbers)}"))
+    yield row("add", [1, *flags], lambda: at.post("project/items", by="Ana", video=1, annotation=written))
+    yield row("edit", [1, *flags], change("items/1", "", "PUT", annotation=written))
+    yield row("reject", [1], change("items/1", "/decision", "POST", decision="rejected"))
+    yield row("category", ["Cars", 1], change("videos/1", "/category", "PUT", category="Cars"))
+    yield row("keep", [1], change("videos/1", "/decision", "POST", decision="accepted"))
+    yield row("drop", [1], change("videos/1", "/decision", "POST", decision="rejected"))
 
 
 def curation(real: Interfaces, video: Path, scale: int) -> Iterator[Row]:
@@ -47,8 +81,9 @@ def curation(real: Interfaces, video: Path, scale: int) -> Iterator[Row]:
 
     with scripted(real.new_path(), "--project", served) as at:
         parts = [at.part(video, USUAL_SECONDS * i, USUAL_SECONDS) for i in range(scale)]
-        for folder in (project, served):
-            at.run("curate", "collect", folder, *map(at.unseen, parts))
+        files = [at.unseen(part) for part in parts]
+        uploads = [at.fetch("videos?name=a.mp4&index=false", at.unseen(part).read_bytes())["id"] for part in parts]
+        yield step("collect", "1 video", scale, [*map(str, files), "--copy"], {"videos": uploads})
         # Complexity has a row of its own. Stillness is measured even so, and no part is to drop out.
         limits = ["min_duration", "min_complexity", "max_still"]
         flags = [f"--{limit.replace('_', '-')}=0" for limit in limits]
@@ -62,6 +97,7 @@ def curation(real: Interfaces, video: Path, scale: int) -> Iterator[Row]:
             lambda: at.run("curate", "export", project, "--out", at.new_path()),
             lambda: at.wait(at.post("project/exports")["id"]),
         )
+        yield from single_records(at, project)
 
 
 def removal(at: Interfaces, video: Path) -> Row:
