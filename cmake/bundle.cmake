@@ -54,4 +54,6 @@ endforeach()
 
 if(patchelf)
   execute_process(COMMAND ${patchelf} ${renamings} ${binaries} COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND "${python}" "${CMAKE_CURRENT_LIST_DIR}/../packaging/weaken_unique_symbols.py" ${binaries}
+                  COMMAND_ERROR_IS_FATAL ANY)
 endif()
