@@ -6,8 +6,6 @@ add_library(vidask_shared SHARED)
 add_library(vidask::vidask ALIAS vidask_shared)
 target_sources(vidask_shared PRIVATE ${empty_source})
 target_link_libraries(vidask_shared PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${layers}>")
-# Conversions of 16-bit floats are linked in, since Python may have loaded a libgcc_s that is too old to have them.
-target_link_libraries(vidask_shared PRIVATE gcc)
 target_include_directories(vidask_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                    $<INSTALL_INTERFACE:include>)
 target_compile_features(vidask_shared INTERFACE cxx_std_23)

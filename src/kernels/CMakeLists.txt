@@ -9,3 +9,5 @@ target_compile_definitions(
   vidask_kernels PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX10_2|HWY_ALL_SVE|HWY_RVV|HWY_SCALAR)"
                          HWY_WANT_AVX3_ZEN4)
 target_compile_options(vidask_kernels PRIVATE -O3 -fno-math-errno)
+# Conversions of 16-bit floats are linked in, since Python may have loaded a libgcc_s that is too old to have them.
+target_link_libraries(vidask_kernels PRIVATE gcc)
