@@ -68,7 +68,8 @@ def main() -> None:
                 with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
                     assert process.stdout
                     scores = json.load(process.stdout)
-                    usage = os.wait4(process.pid, 0)[2]
+                    _, status, usage = os.wait4(process.pid, 0)
+                assert status == 0, scores
                 runs.append((time.perf_counter() - start, usage.ru_utime + usage.ru_stime))
                 assert (scores["count"], scores["missing"], scores["unparsed"]) == (arguments.count, 0, 0)
             walls, cpus = zip(*runs, strict=True)

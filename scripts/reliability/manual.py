@@ -22,7 +22,7 @@ from support.stand_ins import Answer, Services, environment, make_downloads
 from support.videos import H264, SHAPES, ffmpeg, make_scenes
 
 ROOT = Path(__file__).parents[2]
-# These pages and blocks build, install or measure, or need Ray, PyTorch or lmms-eval. Other scripts run them.
+# These pages and blocks build, install or measure, or need Ray, PyTorch or lmms-eval, and are left out.
 OTHER_PAGES = {"installing", "papers", "performance"}
 OTHER_BLOCKS = re.compile(r"run-tests|^bench/|vidask.ray|Cluster|ray-cluster|torch|^lmms-eval", re.MULTILINE)
 SERVES = re.compile(r"vidask serve |--invite ")

@@ -26,7 +26,7 @@ bool Video::take(const store::Description& description) {
   if (!(streams >> has_picture >> end >> frame_pixels)) return false;
   if (has_picture) picture_end = end;
   streams >> has_audio >> audio_language;
-  return true;
+  return has_picture || end == 0;
 }
 
 Video open_video(const Context& context, const fs::path& path) {
